@@ -1,0 +1,90 @@
+project(
+  'polygobble',
+  ['c', 'cpp'],
+  version: '0.1.0',
+  meson_version: '>= 1.3',
+  default_options: [
+    'c_std=c17',
+    'cpp_std=c++17',
+    'optimization=2',
+    'debug=true',
+    'warning_level=2',
+    'werror=true',
+    'b_staticpic=true',
+  ],
+)
+
+cc = meson.get_compiler('c')
+deps_prefix = get_option('deps')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGOBBLE_VERSION="@0@"'.format(meson.project_version()),
+  '-isystem' + deps_prefix / 'include',
+  '-fvisibility=hidden',
+  '-fno-sanitize-recover=all',
+  language: ['c', 'cpp'],
+)
+add_project_arguments(
+  '-Wshadow',
+  '-Wvla',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wstrict-prototypes',
+  # The scan and codec loops are written to be vectorised.
+  '-fvect-cost-model=dynamic',
+  language: 'c',
+)
+add_project_link_arguments('-Wl,-rpath,' + deps_prefix / 'lib', language: ['c', 'cpp'])
+
+# Each artefact keeps only the libraries that it uses, as Meson links with --as-needed.
+libraries = [
+  dependency('threads'),
+  cc.find_library('m'),
+  cc.find_library('duckdb', dirs: deps_prefix / 'lib'),
+]
+foreach name : [
+  'icu-uc',
+  'libcrypto',
+  'libcurl',
+  'libmicrohttpd',
+  'libpq',
+  'libxxhash',
+  'libzstd',
+  'simdjson',
+  'zlib',
+]
+  libraries += dependency(name, include_type: 'system')
+endforeach
+
+source_root = include_directories('src')
+
+# Layers, lowest first. Each may use only those before it.
+core_sources = []
+subdir('src/common')
+subdir('src/event')
+subdir('src/query')
+subdir('src/store')
+subdir('src/synopsis')
+subdir('src/segment')
+subdir('src/catalog')
+subdir('src/executor')
+subdir('src/ingest')
+subdir('src/lifecycle')
+subdir('src/gateway')
+
+core = declare_dependency(
+  link_with: static_library(
+    'gobble-core',
+    core_sources,
+    include_directories: source_root,
+    dependencies: libraries,
+  ),
+  include_directories: source_root,
+  dependencies: libraries,
+)
+
+subdir('sql')
+subdir('src/postgres')
+subdir('src/cli')
+subdir('tests/unit')

@@ -1,0 +1,35 @@
+/* A run of bytes inside a stored object, with the checksum that proves it was read whole. */
+#pragma once
+
+#include "common/buffer.h"
+#include "common/cursor.h"
+#include "common/hash.h"
+
+typedef struct {
+    uint64_t offset;
+    uint64_t length;
+    uint64_t checksum; /* hash64 of the bytes */
+} GbExtent;
+
+/* What was written to `object` from `offset` to its end. */
+static inline GbExtent extent_since(const GbBuffer *object, size_t offset)
+{
+    GbBytes bytes = {object->data + offset, object->length - offset};
+    return (GbExtent){offset, bytes.length, hash64(bytes)};
+}
+
+static inline void extent_encode(GbBuffer *out, GbExtent extent)
+{
+    buffer_put_varint(out, extent.offset);
+    buffer_put_varint(out, extent.length);
+    buffer_put_u64(out, extent.checksum);
+}
+
+static inline GbExtent extent_decode(GbCursor *cursor)
+{
+    GbExtent extent;
+    extent.offset = cursor_varint(cursor);
+    extent.length = cursor_varint(cursor);
+    extent.checksum = cursor_u64(cursor);
+    return extent;
+}

@@ -1,0 +1,16 @@
+core_sources += files(
+  'arena.c',
+  'buffer.c',
+  'clock.c',
+  'cursor.c',
+  'error.c',
+  'failpoint.c',
+  'hash.c',
+  'intern.c',
+  'json_text.c',
+  'log.c',
+  'lru.c',
+  'parallel.c',
+  'random.c',
+  'shutdown.c',
+)

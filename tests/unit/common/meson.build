@@ -1,0 +1,1 @@
+unit_tests += ['common/arena', 'common/clock', 'common/cursor', 'common/lru']

@@ -1,0 +1,25 @@
+# One cmocka program for each file named in unit_tests, built as tests/unit/LAYER_NAME.
+unit_tests = []
+unit_support = []
+subdir('common')
+subdir('event')
+subdir('query')
+subdir('store')
+subdir('synopsis')
+subdir('segment')
+subdir('executor')
+subdir('ingest')
+subdir('lifecycle')
+
+cmocka = dependency('cmocka', include_type: 'system')
+support = static_library('unit-support', 'unit.c', unit_support, dependencies: [core, cmocka])
+
+foreach name : unit_tests
+  executable(
+    name.underscorify(),
+    name + '.c',
+    link_with: support,
+    link_language: 'cpp',
+    dependencies: [core, cmocka],
+  )
+endforeach
