@@ -1,0 +1,15 @@
+/* Putting leaves back together as JSON. */
+#pragma once
+
+#include "event/value.h"
+
+typedef struct {
+    GbBytes path;
+    GbValue value;
+} GbLeaf;
+
+/*
+ * Appends the canonical text of the object at `path`, given the leaves of one event that lie inside
+ * it. Sorts the leaves, which is cheapest when they are nearly in path_compare order.
+ */
+void render_object(GbBuffer *out, GbBytes path, GbLeaf *leaves, size_t count);

@@ -1,0 +1,12 @@
+/* The keeper role: does what datasets need in the background, by their policies. */
+#pragma once
+
+#include "common/error.h"
+
+typedef struct {
+    const char *catalog; /* a libpq connection string */
+    const char *store;   /* as store_open takes it */
+} GbKeeperOptions;
+
+/* Works until shutdown_requested(), and outlasts a catalog or a store that is down. */
+bool keeper_run(const GbKeeperOptions *options, GbError *error);

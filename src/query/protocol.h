@@ -1,0 +1,51 @@
+/*
+ * The conversation between a backend and a worker, over one TCP connection for each running scan.
+ *
+ *   backend                       worker
+ *   TASK               ---->
+ *                      <----      NEED     only if it lacks some of the task's hot batches
+ *   BATCH, for each    ---->
+ *                      <----      ROWS     any number of times
+ *                      <----      DONE or ERROR
+ *
+ * After DONE the connection takes another task. Closing it, at any point, cancels the task.
+ * This file only makes and reads messages; each side does its own waiting.
+ */
+#pragma once
+
+#include "common/error.h"
+#include "query/task.h"
+
+typedef enum {
+    GB_MESSAGE_TASK = 1,
+    GB_MESSAGE_NEED,  /* varints: indexes into the task's batches */
+    GB_MESSAGE_BATCH, /* the blob, in the order asked for */
+    GB_MESSAGE_ROWS,  /* stats, a varint count of rows, then each row's outputs as datums */
+    GB_MESSAGE_DONE,  /* stats */
+    GB_MESSAGE_ERROR,
+} GbMessageKind;
+
+enum {
+    /* A byte for the kind, then four for the length of the body. */
+    GB_MESSAGE_HEADER_SIZE = 5,
+};
+
+/* Appends a header, and returns what message_finish needs once the body has been appended. */
+size_t message_start(GbBuffer *out, GbMessageKind kind);
+void message_finish(GbBuffer *out, size_t start);
+
+/* Reads GB_MESSAGE_HEADER_SIZE bytes. Fails on an unknown kind or a body past the limit. */
+bool message_read_header(GbBytes header, GbMessageKind *kind, size_t *body_size, GbError *error);
+
+/* Decoders borrow text from their input, and report a short or damaged one through the cursor. */
+void task_encode(GbBuffer *out, const GbTask *task);
+GbTask *task_decode(GbArena *arena, GbBytes body, GbError *error);
+
+void stats_encode(GbBuffer *out, const GbTaskStats *stats);
+GbTaskStats stats_decode(GbCursor *cursor);
+
+void datum_encode(GbBuffer *out, GbType type, GbDatum datum);
+GbDatum datum_decode(GbCursor *cursor, GbType type);
+
+void failure_encode(GbBuffer *out, const GbError *error);
+void failure_decode(GbBytes body, GbError *error);

@@ -1,0 +1,31 @@
+/* A logical query over one dataset: all that a worker is asked to compute. */
+#pragma once
+
+#include "query/expr.h"
+
+#define GB_NO_LIMIT INT64_C(-1)
+
+typedef struct {
+    const GbExpr *value;
+    bool descending;
+    bool nulls_first;
+} GbSortKey;
+
+typedef GB_ARRAY(const GbExpr *) GbExprList;
+
+typedef struct {
+    const GbExpr *filter; /* or NULL */
+
+    /* If set, the outputs, `having` and `order` are made of group keys and aggregates. */
+    bool aggregates;
+    GbExprList group_by;
+    const GbExpr *having; /* or NULL */
+
+    GbExprList outputs; /* may be none, when only the number of rows matters */
+    GB_ARRAY(GbSortKey) order;
+    int64_t limit; /* or GB_NO_LIMIT */
+    int64_t offset;
+} GbQuery;
+
+/* Every field that the query reads, once each. */
+GbFieldList query_fields(GbArena *arena, const GbQuery *query);

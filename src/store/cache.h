@@ -1,0 +1,37 @@
+/*
+ * The range cache: sparse local copies of objects, bounded in size, which outlive a restart.
+ * Everything that a query reads from the store comes through here. Threads may share it.
+ */
+#pragma once
+
+#include "common/extent.h"
+#include "store/store.h"
+
+typedef struct GbCache GbCache;
+
+typedef struct {
+    const char *key;
+    GbExtent extent;
+    GbBytes bytes; /* filled by cache_read */
+    bool failed;   /* set by cache_read_optional */
+} GbCacheRead;
+
+/* Borrows the store. */
+GbCache *cache_open(GbStore *store, const char *folder, uint64_t capacity_bytes, GbError *error);
+void cache_close(GbCache *cache);
+
+/*
+ * Gives each extent's bytes in the arena, proven by its checksum. What is not cached is fetched
+ * all at once, with neighbours joined into one request. A mismatch in the store's own copy is
+ * GB_ERROR_CORRUPT; every error names the object.
+ */
+bool cache_read(GbCache *cache, GbArena *arena, GbCacheRead *reads, size_t count, GbIo *io,
+                GbError *error);
+
+/* The same for bytes that one can do without: a missing or damaged extent only sets `failed`. */
+bool cache_read_optional(GbCache *cache, GbArena *arena, GbCacheRead *reads, size_t count, GbIo *io,
+                         GbError *error);
+
+/* Fetches what is not cached, ahead of reading it. Nearly free for the rest; counts no bytes. */
+bool cache_prefetch(GbCache *cache, const GbCacheRead *reads, size_t count, GbIo *io,
+                    GbError *error);

@@ -1,0 +1,45 @@
+/*
+ * An object store: a folder, or a prefix of an S3 bucket. Objects are written once, whole, under
+ * keys relative to the store. Threads may share a store.
+ *
+ * Passing faults are retried here, with back-off. One that lasts is GB_ERROR_UNAVAILABLE, and an
+ * object that is not there is GB_ERROR_NOT_FOUND.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "common/arena.h"
+#include "common/error.h"
+
+typedef struct GbStore GbStore;
+
+/* The reading done for one query or job: its meter and its brake. Threads may share it. */
+typedef struct {
+    atomic_bool canceled;            /* once set, waiting ends at once with GB_ERROR_CANCELED */
+    atomic_uint_fast64_t bytes_read; /* asked of the range cache, whether it had them or not */
+    atomic_uint_fast64_t requests;   /* sent to the store, retries included */
+} GbIo;
+
+typedef struct {
+    const char *key;
+    uint64_t offset;
+    size_t length;
+    char *into;
+} GbStoreRead;
+
+/* A folder's path, or s3://BUCKET/PREFIX with the usual AWS_* variables. Sends no request. */
+GbStore *store_open(const char *url, GbError *error);
+void store_close(GbStore *store);
+
+/* Durable, and visible whole or not at all, once it returns. */
+bool store_put(GbStore *store, const char *key, GbBytes content, GbIo *io, GbError *error);
+
+bool store_size(GbStore *store, const char *key, uint64_t *size, GbIo *io, GbError *error);
+
+/* Fills every range, many at a time. */
+bool store_read(GbStore *store, const GbStoreRead *reads, size_t count, GbIo *io, GbError *error);
+
+/* An object that is already gone counts as deleted. */
+bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error);
