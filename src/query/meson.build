@@ -1,1 +1,10 @@
-core_sources += files()
+core_sources += files(
+  'expr.c',
+  'expr_codec.c',
+  'pattern.c',
+  'predicate.c',
+  'protocol.c',
+  'query.c',
+  'task_codec.c',
+  'zone.c',
+)

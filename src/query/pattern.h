@@ -34,3 +34,6 @@ typedef struct GbMatcher GbMatcher;
 
 GbMatcher *matcher_create(GbArena *arena, const GbPattern *pattern);
 bool matcher_matches(const GbMatcher *matcher, GbBytes text);
+
+/* What every matching string starts with; may be empty. */
+GbBytes matcher_prefix(const GbMatcher *matcher);

@@ -18,6 +18,31 @@ enum {
     GB_ANY_TRUTH = GB_TRUE | GB_FALSE | GB_UNKNOWN,
 };
 
+/* Three-valued logic over such sets, neither of which may be empty. */
+static inline GbTruths truths_not(GbTruths a)
+{
+    return (a & GB_UNKNOWN) | ((a & GB_TRUE) ? GB_FALSE : 0) | ((a & GB_FALSE) ? GB_TRUE : 0);
+}
+
+static inline GbTruths truths_and(GbTruths a, GbTruths b)
+{
+    bool neither_false = (a & ~GB_FALSE) && (b & ~GB_FALSE);
+    return (a & b & GB_TRUE) | ((a | b) & GB_FALSE) | (neither_false ? (a | b) & GB_UNKNOWN : 0);
+}
+
+static inline GbTruths truths_or(GbTruths a, GbTruths b)
+{
+    return truths_not(truths_and(truths_not(a), truths_not(b)));
+}
+
+static inline GbTruths truths_is_true(GbTruths a)
+{
+    return (a & GB_TRUE) | ((a & ~GB_TRUE) ? GB_FALSE : 0);
+}
+
+/* Whether a comparison holds of two values that datum_compare put in this order. */
+bool comparison_holds(GbOp comparison, int order);
+
 /* The field that an atom tests, or NULL if the expression is not an atom. */
 const GbField *atom_field(const GbExpr *expr);
 

@@ -39,7 +39,9 @@ bool message_read_header(GbBytes header, GbMessageKind *kind, size_t *body_size,
 
 /* Decoders borrow text from their input, and report a short or damaged one through the cursor. */
 void task_encode(GbBuffer *out, const GbTask *task);
-GbTask *task_decode(GbArena *arena, GbBytes body, GbError *error);
+
+/* Reads no further than a wrong secret. That is GB_ERROR_UNAVAILABLE, as the worker has changed. */
+GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *error);
 
 void stats_encode(GbBuffer *out, const GbTaskStats *stats);
 GbTaskStats stats_decode(GbCursor *cursor);

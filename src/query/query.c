@@ -1,0 +1,15 @@
+#include "query/query.h"
+
+GbFieldList query_fields(GbArena *arena, const GbQuery *query)
+{
+    GbFieldList fields = {0};
+    expr_collect_fields(arena, query->filter, &fields);
+    expr_collect_fields(arena, query->having, &fields);
+    for (size_t i = 0; i < query->group_by.count; i++)
+        expr_collect_fields(arena, query->group_by.items[i], &fields);
+    for (size_t i = 0; i < query->outputs.count; i++)
+        expr_collect_fields(arena, query->outputs.items[i], &fields);
+    for (size_t i = 0; i < query->order.count; i++)
+        expr_collect_fields(arena, query->order.items[i].value, &fields);
+    return fields;
+}

@@ -1,0 +1,186 @@
+#include "query/expr_codec.h"
+#include "query/protocol.h"
+
+enum {
+    /* Of everything in protocol.h. Both ends must have the same. */
+    PROTOCOL_VERSION = 1,
+};
+
+static void encode_optional(GbBuffer *out, const GbExpr *expr)
+{
+    buffer_put_u8(out, expr != NULL);
+    if (expr)
+        expr_encode(out, expr);
+}
+
+static const GbExpr *decode_optional(GbArena *arena, GbCursor *cursor)
+{
+    return cursor_u8(cursor) ? expr_decode(arena, cursor) : NULL;
+}
+
+static void encode_list(GbBuffer *out, const GbExprList *list)
+{
+    buffer_put_varint(out, list->count);
+    for (size_t i = 0; i < list->count; i++)
+        expr_encode(out, list->items[i]);
+}
+
+static GbExprList decode_list(GbArena *arena, GbCursor *cursor)
+{
+    GbExprList list = {0};
+    for (size_t left = cursor_count(cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &list, expr_decode(arena, cursor));
+    return list;
+}
+
+static void encode_query(GbBuffer *out, const GbQuery *query)
+{
+    encode_optional(out, query->filter);
+    buffer_put_u8(out, query->aggregates);
+    encode_list(out, &query->group_by);
+    encode_optional(out, query->having);
+    encode_list(out, &query->outputs);
+
+    buffer_put_varint(out, query->order.count);
+    for (size_t i = 0; i < query->order.count; i++) {
+        expr_encode(out, query->order.items[i].value);
+        buffer_put_u8(out, query->order.items[i].descending);
+        buffer_put_u8(out, query->order.items[i].nulls_first);
+    }
+
+    buffer_put_signed(out, query->limit);
+    buffer_put_signed(out, query->offset);
+}
+
+static GbQuery decode_query(GbArena *arena, GbCursor *cursor)
+{
+    GbQuery query = {0};
+    query.filter = decode_optional(arena, cursor);
+    query.aggregates = cursor_u8(cursor);
+    query.group_by = decode_list(arena, cursor);
+    query.having = decode_optional(arena, cursor);
+    query.outputs = decode_list(arena, cursor);
+
+    for (size_t left = cursor_count(cursor); left > 0; left--) {
+        GbSortKey key;
+        key.value = expr_decode(arena, cursor);
+        key.descending = cursor_u8(cursor);
+        key.nulls_first = cursor_u8(cursor);
+        ARRAY_PUSH(arena, &query.order, key);
+    }
+
+    query.limit = cursor_signed(cursor);
+    query.offset = cursor_signed(cursor);
+    return query;
+}
+
+static void encode_segment(GbBuffer *out, const GbSegmentRef *segment)
+{
+    buffer_put_signed(out, segment->id);
+    buffer_put_sized(out, bytes_of(segment->key));
+    buffer_put_sized(out, bytes_of(segment->synopsis_key));
+    extent_encode(out, segment->index);
+    buffer_put_varint(out, segment->row_count);
+    buffer_put_varint(out, segment->block_count);
+    buffer_put_signed(out, segment->min_time);
+    buffer_put_signed(out, segment->max_time);
+
+    buffer_put_varint(out, segment->summary_count);
+    for (size_t i = 0; i < segment->summary_count; i++) {
+        buffer_put_sized(out, segment->summaries[i].path);
+        buffer_put_sized(out, segment->summaries[i].summary);
+    }
+}
+
+static GbSegmentRef decode_segment(GbArena *arena, GbCursor *cursor)
+{
+    GbSegmentRef segment = {0};
+    segment.id = cursor_signed(cursor);
+    segment.key = cursor_string(cursor, arena);
+    segment.synopsis_key = cursor_string(cursor, arena);
+    segment.index = extent_decode(cursor);
+    segment.row_count = cursor_varint(cursor);
+    segment.block_count = cursor_below(cursor, segment.row_count + 1);
+    segment.min_time = cursor_signed(cursor);
+    segment.max_time = cursor_signed(cursor);
+
+    segment.summary_count = cursor_count(cursor);
+    GbFieldSummary *summaries = ARENA_ARRAY(arena, GbFieldSummary, segment.summary_count);
+    for (size_t i = 0; i < segment.summary_count; i++) {
+        summaries[i].path = cursor_sized(cursor);
+        summaries[i].summary = cursor_sized(cursor);
+    }
+    segment.summaries = summaries;
+    return segment;
+}
+
+static void encode_batch(GbBuffer *out, const GbBatchRef *batch)
+{
+    buffer_append(out, batch->hash.bytes, GB_SHA256_SIZE);
+    buffer_put_signed(out, batch->first_event_id);
+    buffer_put_signed(out, batch->ingest_time);
+    buffer_put_varint(out, batch->row_count);
+    buffer_put_signed(out, batch->min_time);
+    buffer_put_signed(out, batch->max_time);
+}
+
+static GbBatchRef decode_batch(GbCursor *cursor)
+{
+    GbBatchRef batch = {0};
+    GbBytes hash = cursor_take(cursor, GB_SHA256_SIZE);
+    memcpy(batch.hash.bytes, hash.data, hash.length);
+    batch.first_event_id = cursor_signed(cursor);
+    batch.ingest_time = cursor_signed(cursor);
+    batch.row_count = cursor_varint(cursor);
+    batch.min_time = cursor_signed(cursor);
+    batch.max_time = cursor_signed(cursor);
+    return batch;
+}
+
+void task_encode(GbBuffer *out, const GbTask *task)
+{
+    buffer_put_varint(out, PROTOCOL_VERSION);
+    buffer_put_sized(out, bytes_of(task->secret));
+    buffer_put_signed(out, task->tenant_id);
+    buffer_put_u8(out, task->pruning);
+    encode_query(out, &task->query);
+
+    buffer_put_varint(out, task->segments.count);
+    for (size_t i = 0; i < task->segments.count; i++)
+        encode_segment(out, &task->segments.items[i]);
+
+    buffer_put_varint(out, task->batches.count);
+    for (size_t i = 0; i < task->batches.count; i++)
+        encode_batch(out, &task->batches.items[i]);
+}
+
+GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *error)
+{
+    GbCursor cursor = cursor_over(body);
+    if (cursor_varint(&cursor) != PROTOCOL_VERSION) {
+        error_set(error, GB_ERROR_UNSUPPORTED,
+                  "the worker is of another version than the extension");
+        error_hint(error, "Run the same release of both.");
+        return NULL;
+    }
+    if (!secrets_equal(cursor_sized(&cursor), bytes_of(secret))) {
+        error_set(error, GB_ERROR_UNAVAILABLE, "the task was not meant for this worker");
+        return NULL;
+    }
+
+    GbTask *task = ARENA_NEW(arena, GbTask);
+    task->secret = secret;
+    task->tenant_id = cursor_signed(&cursor);
+    task->pruning = cursor_u8(&cursor);
+    task->query = decode_query(arena, &cursor);
+    for (size_t left = cursor_count(&cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &task->segments, decode_segment(arena, &cursor));
+    for (size_t left = cursor_count(&cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &task->batches, decode_batch(&cursor));
+
+    if (!cursor_finished(&cursor)) {
+        error_set(error, GB_ERROR_INVALID, "the task is damaged, or nested too deeply");
+        return NULL;
+    }
+    return task;
+}
