@@ -3,6 +3,7 @@ core_sources += files(
   'buffer.c',
   'clock.c',
   'cursor.c',
+  'disk.c',
   'error.c',
   'failpoint.c',
   'hash.c',

@@ -1,6 +1,9 @@
 /*
  * The range cache: sparse local copies of objects, bounded in size, which outlive a restart.
  * Everything that a query reads from the store comes through here. Threads may share it.
+ *
+ * Nothing records what a copy holds: an extent is present if its bytes match its checksum. So a
+ * crash, a full disk or a damaged copy costs a request to the store, and never an answer.
  */
 #pragma once
 
@@ -18,6 +21,8 @@ typedef struct {
 
 /* Borrows the store. */
 GbCache *cache_open(GbStore *store, const char *folder, uint64_t capacity_bytes, GbError *error);
+
+/* Accepts NULL. */
 void cache_close(GbCache *cache);
 
 /*

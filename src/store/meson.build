@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('cache.c', 'copies.c', 'folder.c', 'store.c')

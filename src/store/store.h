@@ -1,9 +1,10 @@
 /*
  * An object store: a folder, or a prefix of an S3 bucket. Objects are written once, whole, under
- * keys relative to the store. Threads may share a store.
+ * keys relative to the store. A key is names joined by slashes, none of them empty, "." or "..".
+ * Threads may share a store.
  *
  * Passing faults are retried here, with back-off. One that lasts is GB_ERROR_UNAVAILABLE, and an
- * object that is not there is GB_ERROR_NOT_FOUND.
+ * object that is not there is GB_ERROR_NOT_FOUND. Every error names the object.
  */
 #pragma once
 
@@ -31,6 +32,8 @@ typedef struct {
 
 /* A folder's path, or s3://BUCKET/PREFIX with the usual AWS_* variables. Sends no request. */
 GbStore *store_open(const char *url, GbError *error);
+
+/* Accepts NULL. */
 void store_close(GbStore *store);
 
 /* Durable, and visible whole or not at all, once it returns. */
@@ -38,8 +41,12 @@ bool store_put(GbStore *store, const char *key, GbBytes content, GbIo *io, GbErr
 
 bool store_size(GbStore *store, const char *key, uint64_t *size, GbIo *io, GbError *error);
 
-/* Fills every range, many at a time. */
+/* Fills every range, many at a time. A range past its object's end is GB_ERROR_CORRUPT. */
 bool store_read(GbStore *store, const GbStoreRead *reads, size_t count, GbIo *io, GbError *error);
+
+/* The same, but a range that is not in the store only sets its place in `absent`. */
+bool store_read_optional(GbStore *store, const GbStoreRead *reads, size_t count, bool *absent,
+                         GbIo *io, GbError *error);
 
 /* An object that is already gone counts as deleted. */
 bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error);

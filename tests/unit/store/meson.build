@@ -1,1 +1,2 @@
-unit_tests += []
+unit_tests += ['store/cache']
+unit_support += files('scratch.c')

@@ -1,0 +1,37 @@
+/* What a kind of store implements. Keys are already checked; the contracts are store.h's. */
+#pragma once
+
+#include "store/store.h"
+
+enum {
+    /* S3 allows 1,024 bytes, which must also hold the store's prefix. */
+    GB_STORE_KEY_LIMIT = 768,
+};
+
+typedef struct {
+    bool (*put)(void *state, const char *key, GbBytes content, GbIo *io, GbError *error);
+    bool (*size)(void *state, const char *key, uint64_t *size, GbIo *io, GbError *error);
+    /* `absent` is NULL when every range is required. */
+    bool (*read)(void *state, const GbStoreRead *reads, size_t count, bool *absent, GbIo *io,
+                 GbError *error);
+    bool (*remove)(void *state, const char *key, GbIo *io, GbError *error);
+    void (*close)(void *state);
+
+    const char *scheme;
+    /* Gets the URL after the scheme. The arena lasts until after `close`. */
+    void *(*open)(GbArena *arena, const char *location, GbError *error);
+} GbStoreDriver;
+
+extern const GbStoreDriver folder_driver;
+
+/* Whether the key stays below the root that it is joined to. */
+bool store_key_is_valid(const char *key);
+
+/* Returns false, with GB_ERROR_CANCELED, once the work is canceled. */
+bool io_check(const GbIo *io, GbError *error);
+
+/* Whether a failed read means that the store lacks the range, not that it could not be asked. */
+static inline bool error_means_absent(const GbError *error)
+{
+    return error->kind == GB_ERROR_NOT_FOUND || error->kind == GB_ERROR_CORRUPT;
+}
