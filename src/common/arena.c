@@ -40,7 +40,7 @@ void arena_on_exhaustion(void (*handler)(size_t size))
     exhaustion_handler = handler;
 }
 
-static _Noreturn void exhausted(size_t size)
+_Noreturn void arena_exhausted(size_t size)
 {
     exhaustion_handler(size);
     abort();
@@ -50,7 +50,7 @@ static size_t checked_product(size_t count, size_t size)
 {
     size_t product = 0;
     if (__builtin_mul_overflow(count, size, &product) || product > SIZE_MAX / 4)
-        exhausted(SIZE_MAX);
+        arena_exhausted(SIZE_MAX);
     return product;
 }
 
@@ -59,7 +59,7 @@ static Chunk *resize_chunk(GbArena *arena, Chunk *chunk, size_t size)
     size_t old_size = chunk ? chunk->size : 0;
     Chunk *resized = realloc(chunk, sizeof(Chunk) + size);
     if (!resized)
-        exhausted(size);
+        arena_exhausted(size);
 
     arena->size += size - old_size;
     resized->size = size;
@@ -80,7 +80,7 @@ GbArena *arena_create(void)
 {
     GbArena *arena = calloc(1, sizeof(GbArena));
     if (!arena)
-        exhausted(sizeof(GbArena));
+        arena_exhausted(sizeof(GbArena));
     return arena;
 }
 

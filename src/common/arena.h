@@ -40,6 +40,9 @@ char *arena_printf(GbArena *arena, const char *format, ...) __attribute__((forma
 /* Replaces the handler for exhaustion, which must not return. */
 void arena_on_exhaustion(void (*handler)(size_t size));
 
+/* Calls that handler, for a library that could not allocate. */
+_Noreturn void arena_exhausted(size_t size);
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_zalloc(arena, 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zalloc(arena, count, sizeof(Type)))
 #define ARENA_UNSET_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))

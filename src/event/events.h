@@ -12,7 +12,7 @@
 
 typedef struct {
     GbArena *arena;
-    GbInternTable paths;
+    GbInternTable paths;            /* may hold some that no leaf has */
     GB_ARRAY(int64_t) times;        /* one for each event */
     GB_ARRAY(uint32_t) leaf_starts; /* event i has the leaves from [i] up to [i + 1] */
     GB_ARRAY(uint32_t) leaf_paths;  /* numbers in `paths` */
@@ -27,7 +27,14 @@ static inline size_t events_count(const GbEvents *events)
 }
 
 /* Adds a leaf to the event under way. The value's text must live as long as the events. */
-void events_add_leaf(GbEvents *events, uint32_t path, GbValue value);
+static inline void events_add_leaf(GbEvents *events, uint32_t path, GbValue value)
+{
+    ARRAY_PUSH(events->arena, &events->leaf_paths, path);
+    ARRAY_PUSH(events->arena, &events->leaf_values, value);
+}
 
 /* Ends the event under way. */
 void events_finish_event(GbEvents *events, int64_t time);
+
+/* Forgets the leaves of the event under way. */
+void events_abandon_event(GbEvents *events);

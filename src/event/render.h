@@ -1,7 +1,7 @@
 /* Putting leaves back together as JSON. */
 #pragma once
 
-#include "event/value.h"
+#include "event/events.h"
 
 typedef struct {
     GbBytes path;
@@ -13,3 +13,6 @@ typedef struct {
  * it. Sorts the leaves, which is cheapest when they are nearly in path_compare order.
  */
 void render_object(GbBuffer *out, GbBytes path, GbLeaf *leaves, size_t count);
+
+/* Appends the canonical text of a whole event. */
+void render_event(GbBuffer *out, const GbEvents *events, size_t index);

@@ -14,13 +14,17 @@ typedef enum {
     GB_VALUE_NULL,
     GB_VALUE_BOOLEAN, /* integer is 0 or 1 */
     GB_VALUE_INTEGER, /* integer: any number of scale 0 that fits, so 1e3 too */
-    GB_VALUE_DECIMAL, /* integer / 10^scale, with a scale of at least 1 */
+    GB_VALUE_DECIMAL, /* integer / 10^scale, with a scale from 1 to GB_MAX_DECIMAL_SCALE */
     GB_VALUE_NUMBER,  /* canonical text of a number that fits neither */
     GB_VALUE_STRING,  /* valid UTF-8 without NUL, unescaped */
     GB_VALUE_ARRAY,   /* canonical text */
     GB_VALUE_OBJECT,  /* canonical text */
     GB_VALUE_TYPE_COUNT,
 } GbValueType;
+
+enum {
+    GB_MAX_DECIMAL_SCALE = 18,
+};
 
 typedef struct {
     uint8_t type; /* GbValueType */
