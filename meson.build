@@ -72,6 +72,7 @@ subdir('src/executor')
 subdir('src/ingest')
 subdir('src/lifecycle')
 subdir('src/gateway')
+subdir('src/instance')
 
 core = declare_dependency(
   link_with: static_library(
@@ -87,4 +88,5 @@ core = declare_dependency(
 subdir('sql')
 subdir('src/postgres')
 subdir('src/cli')
+executable('gobble', program_sources, link_language: 'cpp', dependencies: core)
 subdir('tests/unit')

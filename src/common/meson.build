@@ -1,4 +1,5 @@
 core_sources += files(
+  'address.c',
   'arena.c',
   'buffer.c',
   'clock.c',
@@ -12,6 +13,8 @@ core_sources += files(
   'log.c',
   'lru.c',
   'parallel.c',
+  'quantity.c',
   'random.c',
+  'row.c',
   'shutdown.c',
 )

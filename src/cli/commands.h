@@ -1,0 +1,13 @@
+/* Every command, in the order that --help lists them. */
+#pragma once
+
+#include "cli/command.h"
+
+/* clang-format off */
+#define GB_COMMANDS(X) \
+    X(down_command) \
+    /* end */
+/* clang-format on */
+
+#define GB_DECLARE_COMMAND(name) extern const GbCommand name;
+GB_COMMANDS(GB_DECLARE_COMMAND)

@@ -1,0 +1,23 @@
+/* Rows on standard output, as a table, CSV or one JSON object a line, in bounded memory. */
+#pragma once
+
+#include "common/error.h"
+#include "common/row.h"
+
+typedef enum {
+    GB_FORMAT_TABLE,
+    GB_FORMAT_CSV,
+    GB_FORMAT_JSON,
+} GbFormat;
+
+typedef struct GbReport GbReport;
+
+bool report_parse_format(const char *name, GbFormat *format, GbError *error);
+
+/* Borrows the headings. */
+GbReport *report_start(GbArena *arena, GbFormat format, const GbHeading *headings, size_t count);
+
+/* One cell for each heading. */
+void report_row(GbReport *report, const char *const *cells);
+
+void report_finish(GbReport *report);

@@ -1,0 +1,78 @@
+#include "common/address.h"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/quantity.h"
+
+bool address_parse(GbArena *arena, const char *text, GbAddress *address, GbError *error)
+{
+    const char *colon = strrchr(text, ':');
+    uint64_t port;
+    if (!quantity_parse_count(colon ? colon + 1 : text, &port, error) || port > UINT16_MAX) {
+        error_set(error, GB_ERROR_USAGE, "\"%s\" is not an address", text);
+        return error_hint(error, "Write it like 127.0.0.1:7480 or [::1]:7480.");
+    }
+
+    GbBytes host = {text, colon ? (size_t)(colon - text) : 0};
+    if (host.length >= 2 && text[0] == '[' && text[host.length - 1] == ']')
+        host = (GbBytes){text + 1, host.length - 2};
+
+    address->host = host.length ? arena_copy(arena, host).data : "127.0.0.1";
+    address->port = (uint16_t)port;
+    return true;
+}
+
+const char *address_format(GbArena *arena, GbAddress address)
+{
+    if (strchr(address.host, ':'))
+        return arena_printf(arena, "[%s]:%d", address.host, address.port);
+    return arena_printf(arena, "%s:%d", address.host, address.port);
+}
+
+static bool bind_and_listen(int listener, const struct addrinfo *place, uint16_t *port)
+{
+    int on = 1;
+    union {
+        struct sockaddr any;
+        struct sockaddr_in four;
+        struct sockaddr_in6 six;
+    } bound = {.six = {0}};
+    socklen_t size = sizeof(bound);
+
+    if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
+        bind(listener, place->ai_addr, place->ai_addrlen) != 0 ||
+        listen(listener, SOMAXCONN) != 0 || getsockname(listener, &bound.any, &size) != 0)
+        return false;
+
+    *port = ntohs(place->ai_family == AF_INET6 ? bound.six.sin6_port : bound.four.sin_port);
+    return true;
+}
+
+int address_listen(GbAddress *address, GbError *error)
+{
+    char port[8];
+    snprintf(port, sizeof(port), "%d", address->port);
+
+    struct addrinfo *place;
+    int code =
+        getaddrinfo(address->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &place);
+    if (code != 0) {
+        error_set(error, GB_ERROR_INVALID, "cannot listen on %s: %s", address->host,
+                  gai_strerror(code));
+        return -1;
+    }
+
+    int listener = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listener < 0 || !bind_and_listen(listener, place, &address->port)) {
+        error_from_errno(error, "cannot listen on port %s of %s", port, address->host);
+        if (listener >= 0)
+            close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(place);
+    return listener;
+}

@@ -1,0 +1,20 @@
+/* TCP addresses as people type them, and listening on one. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/arena.h"
+#include "common/error.h"
+
+typedef struct {
+    const char *host;
+    uint16_t port;
+} GbAddress;
+
+/* HOST:PORT or [IPV6]:PORT. A port alone means loopback. */
+bool address_parse(GbArena *arena, const char *text, GbAddress *address, GbError *error);
+
+const char *address_format(GbArena *arena, GbAddress address);
+
+/* Returns a listening socket, or -1. Port 0 is replaced by the one that was picked. */
+int address_listen(GbAddress *address, GbError *error);

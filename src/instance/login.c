@@ -1,0 +1,39 @@
+#include "instance/files.h"
+#include "instance/instance.h"
+#include "instance/presence.h"
+#include "instance/secrets.h"
+
+static const char *login_as(const GbInstance *instance, const char *user, GbError *error)
+{
+    if (!instance_check_exists(instance, error))
+        return NULL;
+    if (!presence_is_running(instance, GB_ROLE_SUPERVISOR)) {
+        error_set(error, GB_ERROR_UNAVAILABLE, "the instance in %s is not running",
+                  instance->folder);
+        error_hint(error, "Start it with `gobble up --detach`.");
+        return NULL;
+    }
+
+    const char *server = files_read(instance->arena, instance_path(instance, "run/server"), error);
+    const char *password = server ? secrets_password(instance, user, error) : NULL;
+    if (!password)
+        return NULL;
+    return arena_printf(instance->arena, "%s user=%s password=%s", server, user, password);
+}
+
+const char *instance_role_login(const GbInstance *instance, GbRole role, GbError *error)
+{
+    const char *given = settings_text(&instance->settings, GB_SETTING_CATALOG);
+    return given ? given : login_as(instance, secrets_role_user(instance, role), error);
+}
+
+const char *instance_tenant_login(const GbInstance *instance, const char *tenant, GbError *error)
+{
+    return login_as(instance, tenant, error);
+}
+
+const char *instance_admin_login(const GbInstance *instance, GbError *error)
+{
+    const char *given = settings_text(&instance->settings, GB_SETTING_POSTGRES);
+    return given ? given : login_as(instance, GB_ADMIN_USER, error);
+}
