@@ -86,6 +86,7 @@ core = declare_dependency(
 )
 
 subdir('sql')
+subdir('share/extension')
 subdir('src/postgres')
 subdir('src/cli')
 executable('gobble', program_sources, link_language: 'cpp', dependencies: core)

@@ -1,0 +1,17 @@
+# The topics of the catalog, joined in this order into the extension's install script.
+catalog_topics = files(
+  'instance.sql',
+  'tenants.sql',
+  'datasets.sql',
+  'policies.sql',
+  'fields.sql',
+  'columns.sql',
+  'batches.sql',
+  'segments.sql',
+  'sealing.sql',
+  'collection.sql',
+  'workers.sql',
+  'views.sql',
+  'privileges.sql',
+)
+control_template = files('gobble.control.in')

@@ -1,1 +1,8 @@
-core_sources += files()
+core_sources += files(
+  'connection.c',
+  'failure.c',
+  'setup.c',
+  'tenants.c',
+  'values.c',
+  'workers.c',
+)

@@ -1,0 +1,144 @@
+-- The hot tail, one row for each batch, and the idempotency keys that commit with batches.
+
+CREATE TABLE gobble.batch (
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset,
+    first_event_id bigint NOT NULL,
+    tenant_id bigint NOT NULL,
+    ingest_time timestamptz NOT NULL,
+    min_time timestamptz NOT NULL,
+    max_time timestamptz NOT NULL,
+    -- Set just before commit, so NULL only to the transaction that wrote the batch.
+    committed_at timestamptz,
+    row_count bigint NOT NULL CHECK (row_count > 0),
+    memory_bytes bigint NOT NULL,
+    -- Its fields are yet to be registered and counted. Until then it is not sealed.
+    needs_schema boolean NOT NULL,
+    hash bytea STORAGE PLAIN NOT NULL, -- SHA-256 of the blob
+    -- Side by side: how many values of which kind each field has.
+    tally_fields integer[] STORAGE EXTERNAL,
+    tally_kinds integer[] STORAGE EXTERNAL,
+    tally_counts integer[] STORAGE EXTERNAL,
+    blob bytea STORAGE EXTERNAL NOT NULL, -- compressed already
+    PRIMARY KEY (dataset_id, first_event_id)
+) WITH (
+    -- Every row dies young. Truncating would lock out ingest for space that it soon needs again.
+    autovacuum_vacuum_scale_factor = 0,
+    autovacuum_vacuum_threshold = 200,
+    autovacuum_vacuum_cost_delay = 0,
+    vacuum_truncate = false
+);
+CREATE INDEX batch_needing_schema ON gobble.batch (dataset_id) WHERE needs_schema;
+
+CREATE VIEW gobble.batch_tally WITH (security_invoker) AS
+SELECT dataset_id, first_event_id, unnest(tally_fields) AS field_id, unnest(tally_kinds) AS kind,
+       unnest(tally_counts) AS value_count
+FROM gobble.batch;
+
+CREATE FUNCTION gobble.stamp_batch() RETURNS trigger
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    UPDATE gobble.batch SET committed_at = clock_timestamp()
+    WHERE dataset_id = NEW.dataset_id AND first_event_id = NEW.first_event_id;
+    RETURN NULL;
+END $$;
+
+CREATE CONSTRAINT TRIGGER stamp_at_commit AFTER INSERT ON gobble.batch
+DEFERRABLE INITIALLY DEFERRED
+FOR EACH ROW WHEN (NEW.committed_at IS NULL) EXECUTE FUNCTION gobble.stamp_batch();
+
+-- Stores a batch and returns its first event id. One without a tally needs schema work.
+CREATE FUNCTION gobble.store_batch(
+    target bigint, blob bytea, hash bytea, row_count bigint, min_time timestamptz,
+    max_time timestamptz, memory_bytes bigint, ingest_time timestamptz,
+    tally_fields integer[], tally_kinds integer[], tally_counts integer[]) RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    owner_id bigint := gobble.hold_dataset(target);
+    first_id bigint := gobble.allocate_event_ids(target, row_count);
+BEGIN
+    INSERT INTO gobble.batch (dataset_id, first_event_id, tenant_id, ingest_time, min_time,
+                              max_time, row_count, memory_bytes, needs_schema, hash,
+                              tally_fields, tally_kinds, tally_counts, blob)
+    VALUES (target, first_id, owner_id, ingest_time, min_time, max_time, row_count, memory_bytes,
+            tally_fields IS NULL, hash, tally_fields, tally_kinds, tally_counts, blob);
+    RETURN first_id;
+END $$;
+
+CREATE FUNCTION gobble.hot_bytes(target bigint) RETURNS bigint
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT coalesce(sum(octet_length(blob)), 0) FROM gobble.batch WHERE dataset_id = target
+$$;
+
+-- For INSERT and COPY: stores a batch, returns its first event id, and has the keeper discover its
+-- fields after the commit. It trusts the blob, so the wrapper calls it as the table's owner, once
+-- PostgreSQL has checked the user's right to insert.
+CREATE FUNCTION gobble.append_batch(
+    dataset_id bigint, blob bytea, hash bytea, row_count bigint, min_time timestamptz,
+    max_time timestamptz, memory_bytes bigint, ingest_time timestamptz) RETURNS bigint
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.wake_keeper();
+    SELECT gobble.store_batch(dataset_id, blob, hash, row_count, min_time, max_time, memory_bytes,
+                              ingest_time, NULL, NULL, NULL);
+$$;
+
+-- For the gateway: finds or creates the dataset, and holds it until the transaction ends.
+CREATE FUNCTION gobble.open_dataset(owner_id bigint, dataset_name text,
+                                    OUT dataset_id bigint, OUT revision bigint)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    LOOP
+        SELECT d.id, d.revision INTO dataset_id, revision
+        FROM gobble.dataset d
+        WHERE d.tenant_id = owner_id AND d.name = dataset_name AND d.dropped_at IS NULL
+        FOR KEY SHARE;
+        EXIT WHEN FOUND;
+
+        PERFORM gobble.add_dataset(owner_id, dataset_name);
+    END LOOP;
+END $$;
+
+-- Ends a batch's schema work. Doing it twice is harmless.
+CREATE FUNCTION gobble.set_tally(target bigint, first_id bigint, fields integer[], kinds integer[],
+                                 counts integer[]) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    UPDATE gobble.batch
+    SET needs_schema = false, tally_fields = fields, tally_kinds = kinds, tally_counts = counts
+    WHERE dataset_id = target AND first_event_id = first_id AND needs_schema
+$$;
+
+CREATE TABLE gobble.idempotency_key (
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset,
+    key_sha256 bytea NOT NULL,
+    tenant_id bigint NOT NULL,
+    body_sha256 bytea NOT NULL,
+    reply bytea NOT NULL,
+    expires_at timestamptz NOT NULL DEFAULT now() + interval '24 hours',
+    PRIMARY KEY (dataset_id, key_sha256)
+);
+CREATE INDEX idempotency_key_by_expiry ON gobble.idempotency_key (expires_at);
+
+-- What an earlier request with this key left, if there was one.
+CREATE FUNCTION gobble.find_idempotency_key(target bigint, key bytea)
+RETURNS TABLE (body_sha256 bytea, reply bytea)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT body_sha256, reply FROM gobble.idempotency_key
+    WHERE dataset_id = target AND key_sha256 = key AND expires_at > now()
+$$;
+
+-- Takes the key and returns no row, or returns what an earlier request left. If that request is
+-- still committing, this waits for its outcome.
+CREATE FUNCTION gobble.take_idempotency_key(target bigint, key bytea, body bytea, new_reply bytea)
+RETURNS TABLE (body_sha256 bytea, reply bytea)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    INSERT INTO gobble.idempotency_key AS k (dataset_id, key_sha256, tenant_id, body_sha256, reply)
+    VALUES (target, key, gobble.hold_dataset(target), body, new_reply)
+    ON CONFLICT (dataset_id, key_sha256) DO UPDATE
+    SET body_sha256 = excluded.body_sha256, reply = excluded.reply, expires_at = excluded.expires_at
+    WHERE k.expires_at <= now();
+
+    IF NOT FOUND THEN
+        RETURN QUERY SELECT * FROM gobble.find_idempotency_key(target, key);
+    END IF;
+END $$;
+

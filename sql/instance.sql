@@ -1,0 +1,75 @@
+-- The instance: its roles, its foreign server and the one row that describes it.
+--
+-- Throughout the catalog, tables have singular names and the views for users plural ones. Nothing
+-- stored holds a transaction id or an OID, and no trigger acts on a row that a restore inserts.
+-- A function is private to the owner unless privileges.sql grants it.
+
+\echo Use "CREATE EXTENSION gobble" to load this file. \quit
+
+-- Roles belong to the cluster, so the catalog of another database may have made them already.
+DO $$
+DECLARE
+    role_name text;
+BEGIN
+    FOREACH role_name IN ARRAY
+        '{gobble_owner, gobble_gateway, gobble_keeper, gobble_worker, gobble_tenant}'::text[]
+    LOOP
+        IF to_regrole(role_name) IS NULL THEN
+            EXECUTE format('CREATE ROLE %I NOLOGIN', role_name);
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE FOREIGN DATA WRAPPER gobble;
+CREATE SERVER gobble FOREIGN DATA WRAPPER gobble;
+
+CREATE TABLE gobble.instance (
+    is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
+    -- Part of every object key, so that two catalogs never write the same object.
+    epoch text NOT NULL DEFAULT left(gen_random_uuid()::text, 8),
+    format_version integer NOT NULL DEFAULT 1,
+    -- Only to show where objects are: the catalog's keys are relative to the store.
+    store_url text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Raises an error, from SQL as well as from PL/pgSQL.
+CREATE FUNCTION gobble.refuse(condition text, message text, hint text DEFAULT NULL) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF hint IS NULL THEN
+        RAISE USING ERRCODE = condition, MESSAGE = message;
+    END IF;
+    RAISE USING ERRCODE = condition, MESSAGE = message, HINT = hint;
+END $$;
+
+-- Makes the instance's row, or records that its store has moved. Returns the format version.
+CREATE FUNCTION gobble.set_store(url text) RETURNS integer
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    INSERT INTO gobble.instance (store_url) VALUES (rtrim(url, '/'))
+    ON CONFLICT (is_only_row) DO UPDATE SET store_url = excluded.store_url
+    RETURNING format_version
+$$;
+
+-- Makes a login that is a member of `member_of`, or gives such a login a new password.
+CREATE FUNCTION gobble.set_login(login text, password text, member_of text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = login) THEN
+        EXECUTE format('CREATE ROLE %I IN ROLE %I', login, member_of);
+    ELSIF NOT EXISTS (SELECT FROM pg_auth_members
+                      WHERE member = quote_ident(login)::regrole
+                        AND roleid = quote_ident(member_of)::regrole) THEN
+        PERFORM gobble.refuse('duplicate_object',
+            format('the role "%s" already exists for another purpose', login),
+            'Choose another name.');
+    END IF;
+
+    EXECUTE format('ALTER ROLE %I LOGIN PASSWORD %L', login, password);
+END $$;
+
+CREATE FUNCTION gobble.wake_keeper() RETURNS void
+LANGUAGE sql AS $$
+    SELECT pg_notify('gobble_keeper', '')
+$$;
+

@@ -1,0 +1,129 @@
+-- Policies: every size and threshold of a dataset, with its default and its valid range.
+
+CREATE TABLE gobble.policy_key (
+    name text PRIMARY KEY,
+    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share')),
+    default_value jsonb NOT NULL,
+    minimum numeric NOT NULL, -- in seconds for a duration
+    maximum numeric NOT NULL,
+    meaning text NOT NULL
+);
+
+INSERT INTO gobble.policy_key VALUES
+    ('seal_after', 'duration', '"5 minutes"', 0, 1e10,
+     'Seal once the oldest hot event has waited this long.'),
+    ('seal_events', 'integer', '1048576', 1, 2^26,
+     'Seal once this many events are hot, and take about this many at a time.'),
+    ('seal_bytes', 'integer', '671088640', 1, 2^30,
+     'The same for the memory that the hot events take once decoded.'),
+    ('seal_batches', 'integer', '16384', 1, 1e5,
+     'The same for the number of hot batches.'),
+    ('hot_tail_bytes', 'integer', '4294967296', 1, 2^50,
+     'Refuse ingest for now while the compressed hot tail is this large.'),
+    ('block_rows', 'integer', '16384', 1, 2^16,
+     'Rows in a block, which is a Parquet row group and the unit of skipping.'),
+    ('compression_level', 'integer', '3', 1, 19,
+     'The zstd level of Parquet pages.'),
+    ('parquet_column_share', 'share', '0.05', 0, 1,
+     'A field in this share of a segment''s rows gets a Parquet column.'),
+    ('max_parquet_columns', 'integer', '256', 0, 2000,
+     'The most fields of a segment that get one. The rest go to the residual.'),
+    ('nested_column_share', 'share', '0.2', 0, 1,
+     'A nested field in this share of the events becomes a SQL column.'),
+    ('max_columns', 'integer', '500', 4, 1500,
+     'The most SQL columns, the four fixed ones included.'),
+    ('max_fields', 'integer', '10000', 0, 1e5,
+     'The most registered fields.'),
+    ('delete_grace', 'duration', '"1 hour"', 0, 1e10,
+     'How long objects stay in the store once nothing needs them.');
+
+CREATE TABLE gobble.policy (
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset ON DELETE CASCADE,
+    version integer NOT NULL,
+    tenant_id bigint NOT NULL,
+    -- Only the keys that were set. The others follow the defaults.
+    settings jsonb NOT NULL DEFAULT '{}',
+    created_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (dataset_id, version)
+);
+
+-- Each dataset's present policy, with the defaults filled in.
+CREATE VIEW gobble.current_policy WITH (security_invoker) AS
+SELECT d.id AS dataset_id,
+       p.version,
+       (SELECT jsonb_object_agg(name, default_value) FROM gobble.policy_key) || p.settings
+           AS settings
+FROM gobble.dataset d
+JOIN gobble.policy p ON p.dataset_id = d.id AND p.version = d.policy_version;
+
+CREATE FUNCTION gobble.policy_value(target bigint, key text) RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT settings ->> key FROM gobble.current_policy WHERE dataset_id = target
+$$;
+
+-- The value as it is stored, if it is valid for the key.
+CREATE FUNCTION gobble.checked_policy_value(key text, value jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE SET intervalstyle = postgres AS $$
+DECLARE
+    rule gobble.policy_key;
+    written text := value #>> '{}';
+    amount numeric;
+BEGIN
+    SELECT * INTO rule FROM gobble.policy_key WHERE name = key;
+    IF NOT FOUND THEN
+        PERFORM gobble.refuse('invalid_parameter_value', format('"%s" is not a policy key', key),
+            (SELECT format('The keys are %s.', string_agg(name, ', ' ORDER BY name))
+             FROM gobble.policy_key));
+    END IF;
+    IF written IS NULL THEN
+        RETURN value;
+    END IF;
+
+    IF rule.type = 'duration' AND pg_input_is_valid(written, 'interval') THEN
+        amount := extract(epoch FROM written::interval);
+    ELSIF rule.type <> 'duration' AND pg_input_is_valid(written, 'numeric') THEN
+        amount := trim_scale(written::numeric);
+    END IF;
+
+    IF amount IS NULL OR amount NOT BETWEEN rule.minimum AND rule.maximum
+       OR (rule.type = 'integer' AND scale(amount) > 0) THEN
+        PERFORM gobble.refuse('invalid_parameter_value', format('%s cannot be %s', key, value),
+            CASE rule.type
+                WHEN 'duration' THEN 'Give a duration such as "30 seconds" or "2 hours".'
+                WHEN 'integer' THEN
+                    format('Give a whole number from %s to %s.', rule.minimum, rule.maximum)
+                ELSE 'Give a number from 0 to 1.'
+            END);
+    END IF;
+    RETURN CASE rule.type WHEN 'duration' THEN to_jsonb(written) ELSE to_jsonb(amount) END;
+END $$;
+
+-- Makes and returns a new policy version. A null puts a key back to its default.
+CREATE FUNCTION gobble.set_policy(dataset text, changes jsonb) RETURNS integer
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    target bigint := gobble.own_dataset(dataset);
+    checked jsonb;
+    new_version integer;
+BEGIN
+    IF jsonb_typeof(changes) IS DISTINCT FROM 'object' THEN
+        PERFORM gobble.refuse('invalid_parameter_value', 'the changes must be a JSON object',
+            'For example: {"seal_after": "30 seconds"}.');
+    END IF;
+    SELECT coalesce(jsonb_object_agg(key, gobble.checked_policy_value(key, value)), '{}')
+    INTO checked
+    FROM jsonb_each(changes);
+
+    PERFORM gobble.revise_dataset(target);
+    UPDATE gobble.dataset SET policy_version = policy_version + 1 WHERE id = target
+    RETURNING policy_version INTO new_version;
+
+    INSERT INTO gobble.policy (dataset_id, version, tenant_id, settings)
+    SELECT dataset_id, new_version, tenant_id, jsonb_strip_nulls(settings || checked)
+    FROM gobble.policy
+    WHERE dataset_id = target AND version = new_version - 1;
+
+    PERFORM gobble.wake_keeper();
+    RETURN new_version;
+END $$;
+

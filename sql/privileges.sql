@@ -1,0 +1,80 @@
+-- Who may do what. All of the above belongs to gobble_owner, which cannot log in and is no
+-- superuser. Every change goes through a definer function; no other role can write to a table.
+
+GRANT USAGE, CREATE ON SCHEMA gobble TO gobble_owner;
+GRANT USAGE ON FOREIGN SERVER gobble TO gobble_owner;
+GRANT USAGE ON SCHEMA gobble TO gobble_gateway, gobble_keeper, gobble_worker, gobble_tenant;
+REVOKE ALL ON ALL FUNCTIONS IN SCHEMA gobble FROM PUBLIC;
+
+DO $$
+DECLARE
+    relation regclass;
+    routine regprocedure;
+BEGIN
+    FOR relation IN SELECT oid FROM pg_class
+                    WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'v') LOOP
+        EXECUTE format('ALTER TABLE %s OWNER TO gobble_owner', relation);
+    END LOOP;
+
+    FOR routine IN SELECT oid FROM pg_proc WHERE pronamespace = 'gobble'::regnamespace LOOP
+        EXECUTE format('ALTER FUNCTION %s OWNER TO gobble_owner', routine);
+    END LOOP;
+
+    -- A dump holds everything but the tables that this script fills, and the workers' leases.
+    PERFORM pg_extension_config_dump(oid, '')
+    FROM pg_class
+    WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
+      AND relname NOT IN ('policy_key', 'value_kind', 'worker');
+
+    -- A role sees the tenants whose rights it has, and through those the rows that carry them.
+    FOR relation IN SELECT c.oid FROM pg_class c
+                    JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = 'tenant_id'
+                    WHERE c.relnamespace = 'gobble'::regnamespace AND c.relkind = 'r' LOOP
+        EXECUTE format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', relation);
+        EXECUTE format('CREATE POLICY own_rows ON %s FOR SELECT TO gobble_tenant '
+                       'USING (tenant_id IN (SELECT id FROM gobble.tenant))', relation);
+    END LOOP;
+END $$;
+
+ALTER TABLE gobble.tenant ENABLE ROW LEVEL SECURITY;
+CREATE POLICY own_rows ON gobble.tenant FOR SELECT TO gobble_tenant
+    USING (pg_has_role(to_regrole(quote_ident(name)), 'USAGE'));
+
+-- Tenants.
+GRANT SELECT ON
+    gobble.datasets, gobble.fields, gobble.segments,
+    gobble.instance, gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
+    gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
+    gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
+    gobble.segment_statistics, gobble.seal
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.create_dataset, gobble.drop_dataset, gobble.set_column, gobble.set_policy,
+    gobble.request_seal, gobble.seal_progress, gobble.path_keys
+TO gobble_tenant;
+
+-- The gateway adds events, but cannot read any.
+GRANT EXECUTE ON FUNCTION
+    gobble.authenticate, gobble.open_dataset, gobble.store_batch, gobble.hot_bytes,
+    gobble.find_idempotency_key, gobble.take_idempotency_key
+TO gobble_gateway;
+
+-- Both it and the keeper discover schemas.
+GRANT EXECUTE ON FUNCTION
+    gobble.read_schema, gobble.read_schema_limits, gobble.register_fields, gobble.want_columns,
+    gobble.apply_columns, gobble.set_tally
+TO gobble_gateway, gobble_keeper;
+
+-- The keeper reads every hot tail.
+GRANT SELECT ON gobble.batch, gobble.dataset_column TO gobble_keeper;
+CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
+CREATE POLICY all_rows ON gobble.dataset_column FOR SELECT TO gobble_keeper USING (true);
+GRANT EXECUTE ON FUNCTION
+    gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
+    gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
+    gobble.tidy_catalog
+TO gobble_keeper;
+
+-- A worker learns all else from its tasks.
+GRANT EXECUTE ON FUNCTION gobble.announce_worker, gobble.retire_worker TO gobble_worker;
+

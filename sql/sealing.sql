@@ -1,0 +1,267 @@
+-- Sealing: claim batches, record segments, publish them in place of the batches.
+--
+-- A claim only saves work. Safety comes from publishing, which fails unless it deletes exactly the
+-- events that its segments hold.
+
+CREATE TABLE gobble.seal (
+    dataset_id bigint PRIMARY KEY REFERENCES gobble.dataset ON DELETE CASCADE,
+    tenant_id bigint NOT NULL,
+    -- The process id of the keeper's session that has the claim. The claim ends with the session.
+    sealer integer,
+    -- Events up to this id are to be sealed now.
+    requested_through bigint NOT NULL DEFAULT 0,
+    failures integer NOT NULL DEFAULT 0, -- in a row
+    failed_at timestamptz,
+    retry_at timestamptz,
+    error text
+);
+
+CREATE VIEW gobble.live_sealer AS
+SELECT pid
+FROM pg_stat_activity
+WHERE datname = current_database() AND application_name = 'gobble sealer'
+  AND pg_has_role(usesysid, 'gobble_keeper', 'USAGE');
+
+-- Ends a claim without publishing. Segments that were published after all are not touched.
+CREATE FUNCTION gobble.end_failed_seal(target bigint, reason text) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE gobble.seal
+    SET sealer = NULL, failures = failures + 1, failed_at = clock_timestamp(), error = reason,
+        retry_at = clock_timestamp() + least(2 ^ least(failures, 5), 30) * interval '1 second'
+    WHERE dataset_id = target;
+
+    UPDATE gobble.segment SET state = 'FAILED', retired_at = now(), error = reason
+    WHERE dataset_id = target AND state IN ('BUILDING', 'SEALED');
+$$;
+
+CREATE FUNCTION gobble.fail_seal(target bigint, reason text) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.end_failed_seal(dataset_id, reason)
+    FROM (SELECT dataset_id FROM gobble.seal
+          WHERE dataset_id = target AND sealer = pg_backend_pid()
+          FOR UPDATE) AS own
+$$;
+
+-- The datasets whose hot tails are due, the longest waiting first.
+CREATE VIEW gobble.seal_due AS
+SELECT s.dataset_id, hot.oldest
+FROM (SELECT dataset_id, min(first_event_id) AS first_id, min(committed_at) AS oldest,
+             sum(row_count) AS events, sum(memory_bytes) AS memory, count(*) AS batches,
+             sum(octet_length(blob)) AS bytes
+      FROM gobble.batch
+      WHERE NOT needs_schema
+      GROUP BY dataset_id) AS hot
+JOIN gobble.seal s USING (dataset_id)
+JOIN gobble.current_policy p USING (dataset_id)
+WHERE s.sealer IS NULL AND (s.retry_at IS NULL OR s.retry_at <= now())
+  AND (hot.first_id <= s.requested_through
+       OR hot.oldest + (p.settings ->> 'seal_after')::interval <= now()
+       OR hot.events >= (p.settings -> 'seal_events')::bigint
+       OR hot.memory >= (p.settings -> 'seal_bytes')::bigint
+       OR hot.batches >= (p.settings -> 'seal_batches')::bigint
+       OR hot.bytes * 2 >= (p.settings -> 'hot_tail_bytes')::bigint);
+
+-- Fails the seals of sessions that are gone, then claims a dataset that is due, if there is one.
+CREATE FUNCTION gobble.claim_seal()
+RETURNS TABLE (dataset_id bigint, tenant text, dataset text, policy_version integer,
+               block_rows integer, compression_level integer, column_share double precision,
+               max_columns integer)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    target bigint;
+BEGIN
+    -- A session seals one dataset at a time, so a claim in the caller's name is stale too.
+    PERFORM gobble.end_failed_seal(stale.dataset_id, 'the keeper stopped while sealing')
+    FROM (SELECT s.dataset_id FROM gobble.seal s
+          WHERE s.sealer IS NOT NULL
+            AND (s.sealer = pg_backend_pid()
+                 OR s.sealer NOT IN (SELECT pid FROM gobble.live_sealer))
+          FOR UPDATE OF s SKIP LOCKED) AS stale;
+
+    SELECT s.dataset_id INTO target
+    FROM gobble.seal s
+    JOIN gobble.seal_due due USING (dataset_id)
+    WHERE s.sealer IS NULL
+    ORDER BY due.oldest
+    LIMIT 1
+    FOR UPDATE OF s SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+
+    UPDATE gobble.seal s SET sealer = pg_backend_pid() WHERE s.dataset_id = target;
+    RETURN QUERY
+    SELECT d.id, t.name, d.name, p.version, (p.settings -> 'block_rows')::integer,
+           (p.settings -> 'compression_level')::integer,
+           (p.settings -> 'parquet_column_share')::double precision,
+           (p.settings -> 'max_parquet_columns')::integer
+    FROM gobble.dataset d
+    JOIN gobble.tenant t ON t.id = d.tenant_id
+    JOIN gobble.current_policy p ON p.dataset_id = d.id
+    WHERE d.id = target;
+END $$;
+
+-- The oldest batches, as many as the policy lets one seal take, and always at least one.
+CREATE FUNCTION gobble.batches_to_seal(target bigint)
+RETURNS TABLE (first_event_id bigint, bytes integer)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT hot.first_event_id, hot.bytes
+    FROM (SELECT b.first_event_id, octet_length(b.blob) AS bytes,
+                 row_number() OVER by_id AS batches,
+                 sum(b.row_count) OVER by_id - b.row_count AS events_before,
+                 sum(b.memory_bytes) OVER by_id AS memory
+          FROM gobble.batch b
+          WHERE b.dataset_id = target AND NOT b.needs_schema
+          WINDOW by_id AS (ORDER BY b.first_event_id)) AS hot
+    WHERE hot.batches = 1
+       OR (hot.batches <= (SELECT gobble.policy_value(target, 'seal_batches')::bigint)
+           AND hot.events_before < (SELECT gobble.policy_value(target, 'seal_events')::bigint)
+           AND hot.memory <= (SELECT gobble.policy_value(target, 'seal_bytes')::bigint))
+    ORDER BY hot.first_event_id
+$$;
+
+-- Holds the dataset and the caller's claim on it until the transaction ends. Returns the tenant.
+CREATE FUNCTION gobble.hold_claim(target bigint) RETURNS bigint
+LANGUAGE plpgsql AS $$
+DECLARE
+    owner_id bigint := gobble.hold_dataset(target);
+BEGIN
+    PERFORM FROM gobble.seal WHERE dataset_id = target AND sealer = pg_backend_pid() FOR UPDATE;
+    IF NOT FOUND THEN
+        PERFORM gobble.refuse('serialization_failure', 'the claim on the hot tail was lost');
+    END IF;
+    RETURN owner_id;
+END $$;
+
+-- Records a segment as BUILDING, before any of its objects exists. The random part keeps its keys
+-- unique even if the catalog is restored to an earlier time and hands out an id again.
+CREATE FUNCTION gobble.begin_segment(target bigint, policy integer, events bigint, blocks bigint,
+                                     earliest timestamptz, latest timestamptz)
+RETURNS TABLE (id bigint, object_key text, synopsis_key text)
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    WITH fresh AS (
+        SELECT nextval(pg_get_serial_sequence('gobble.segment', 'id')) AS id,
+               gobble.hold_claim(target) AS tenant_id,
+               left(gen_random_uuid()::text, 8) AS nonce
+    )
+    INSERT INTO gobble.segment (id, dataset_id, tenant_id, row_count, block_count, min_time,
+                                max_time, policy_version, object_key, synopsis_key)
+    SELECT id, target, tenant_id, events, blocks, earliest, latest, policy,
+           stem || '.parquet', stem || '.synopsis'
+    FROM fresh,
+         format('tenant-%s/%s/dataset-%s/%s-%s',
+                tenant_id, (SELECT epoch FROM gobble.instance), target, id, nonce) AS stem
+    RETURNING id, object_key, synopsis_key
+$$;
+
+-- Records a segment whose objects are stored and verified as SEALED.
+CREATE FUNCTION gobble.seal_segment(
+    sealed_id bigint, object_bytes bigint, object_sha256 bytea, synopses_bytes bigint,
+    synopses_sha256 bytea, index_at bigint, index_bytes bigint, index_hash bigint,
+    summary_paths text[], summaries bytea[],
+    field_ids integer[], value_counts bigint[], column_bytes bigint[]) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    owner_id bigint := gobble.hold_claim((SELECT dataset_id FROM gobble.segment
+                                          WHERE id = sealed_id));
+BEGIN
+    UPDATE gobble.segment
+    SET state = 'SEALED', bytes = object_bytes, sha256 = object_sha256,
+        synopsis_bytes = synopses_bytes, synopsis_sha256 = synopses_sha256,
+        index_offset = index_at, index_length = index_bytes, index_checksum = index_hash
+    WHERE id = sealed_id;
+
+    INSERT INTO gobble.segment_summary (segment_id, tenant_id, path, summary)
+    SELECT sealed_id, owner_id, * FROM unnest(summary_paths, summaries);
+
+    INSERT INTO gobble.segment_statistics
+    VALUES (sealed_id, owner_id, field_ids, value_counts, column_bytes);
+END $$;
+
+-- Keeps what the catalog knows of batches that are about to go: their stamps and their tallies.
+CREATE FUNCTION gobble.carry_batches_forward(target bigint, owner_id bigint, segment_ids bigint[],
+                                             first_ids bigint[]) RETURNS void
+LANGUAGE sql AS $$
+    INSERT INTO gobble.segment_stamps
+    SELECT s.id, owner_id, array_agg(b.first_event_id ORDER BY b.first_event_id),
+           array_agg(b.row_count ORDER BY b.first_event_id),
+           array_agg(b.committed_at ORDER BY b.first_event_id)
+    FROM gobble.segment s
+    JOIN gobble.batch b ON b.min_time <= s.max_time AND b.max_time >= s.min_time
+    WHERE s.id = ANY (segment_ids) AND b.dataset_id = target AND b.first_event_id = ANY (first_ids)
+    GROUP BY s.id;
+
+    INSERT INTO gobble.field_count AS c (dataset_id, field_id, kind, tenant_id, value_count)
+    SELECT target, field_id, kind, owner_id, sum(value_count)
+    FROM gobble.batch_tally
+    WHERE dataset_id = target AND first_event_id = ANY (first_ids)
+    GROUP BY field_id, kind
+    ON CONFLICT (dataset_id, field_id, kind)
+    DO UPDATE SET value_count = c.value_count + excluded.value_count;
+$$;
+
+-- Swaps batches for the SEALED segments made of them. Any snapshot sees each event exactly once.
+CREATE FUNCTION gobble.publish_seal(target bigint, segment_ids bigint[], first_ids bigint[])
+RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    owner_id bigint := gobble.hold_claim(target);
+    added record;
+    removed_events bigint;
+BEGIN
+    PERFORM gobble.carry_batches_forward(target, owner_id, segment_ids, first_ids);
+
+    WITH removed AS (
+        DELETE FROM gobble.batch WHERE dataset_id = target AND first_event_id = ANY (first_ids)
+        RETURNING row_count
+    )
+    SELECT sum(row_count) INTO removed_events FROM removed;
+
+    WITH published AS (
+        UPDATE gobble.segment SET state = 'PUBLISHED', published_at = clock_timestamp()
+        WHERE id = ANY (segment_ids) AND dataset_id = target AND state = 'SEALED'
+        RETURNING row_count, bytes, synopsis_bytes
+    )
+    SELECT count(*) AS segments, coalesce(sum(row_count), 0) AS events, sum(bytes) AS bytes,
+           sum(synopsis_bytes) AS synopsis_bytes
+    INTO added FROM published;
+
+    IF added.events IS DISTINCT FROM removed_events THEN
+        PERFORM gobble.refuse('serialization_failure',
+            format('the segments hold %s events, but their batches %s',
+                   added.events, coalesce(removed_events, 0)));
+    END IF;
+
+    UPDATE gobble.dataset_total
+    SET segment_count = segment_count + added.segments, row_count = row_count + added.events,
+        bytes = bytes + added.bytes, synopsis_bytes = synopsis_bytes + added.synopsis_bytes
+    WHERE dataset_id = target;
+
+    UPDATE gobble.seal SET sealer = NULL, failures = 0, retry_at = NULL, error = NULL
+    WHERE dataset_id = target;
+END $$;
+
+-- Asks the keeper to seal all that is hot now, and returns the last event id that this covers.
+CREATE FUNCTION gobble.request_seal(dataset text) RETURNS bigint
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.wake_keeper();
+
+    UPDATE gobble.seal
+    SET requested_through = gobble.last_event_id(dataset_id), retry_at = NULL, error = NULL
+    WHERE dataset_id = (SELECT gobble.own_dataset(dataset))
+    RETURNING requested_through;
+$$;
+
+-- How far such a request has come. The error is that of a seal that failed since the request.
+CREATE FUNCTION gobble.seal_progress(dataset text, through bigint)
+RETURNS TABLE (hot_events bigint, error text, keeper_is_running boolean)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT (SELECT coalesce(sum(b.row_count), 0) FROM gobble.batch b
+            WHERE b.dataset_id = s.dataset_id AND b.first_event_id <= through),
+           s.error,
+           EXISTS (SELECT FROM gobble.live_sealer)
+    FROM gobble.seal s
+    WHERE s.dataset_id = (SELECT gobble.own_dataset(dataset))
+$$;
+

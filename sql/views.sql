@@ -1,0 +1,98 @@
+-- The views for users. They run with the reader's rights, so row-level security applies.
+
+CREATE VIEW gobble.datasets WITH (security_invoker) AS
+SELECT t.name AS tenant,
+       d.name AS dataset,
+       total.row_count + hot.row_count AS row_count,
+       hot.row_count AS hot_rows,
+       hot.batches AS hot_batches,
+       hot.bytes AS hot_bytes,
+       total.row_count AS sealed_rows,
+       total.segment_count AS segments,
+       total.bytes,
+       total.synopsis_bytes,
+       d.schema_version,
+       d.policy_version,
+       p.settings AS policy,
+       s.error AS seal_error,
+       d.created_at
+FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
+JOIN gobble.dataset_total total ON total.dataset_id = d.id
+JOIN gobble.current_policy p ON p.dataset_id = d.id
+JOIN gobble.seal s ON s.dataset_id = d.id
+CROSS JOIN LATERAL (
+    SELECT coalesce(sum(b.row_count), 0)::bigint AS row_count, count(*) AS batches,
+           coalesce(sum(octet_length(b.blob)), 0) AS bytes
+    FROM gobble.batch b
+    WHERE b.dataset_id = d.id) AS hot
+WHERE d.dropped_at IS NULL;
+
+-- One row for each field, or for each of its columns if it has several. It groups rather than
+-- joins, as the planner cannot estimate the tallies.
+CREATE VIEW gobble.fields WITH (security_invoker) AS
+SELECT t.name AS tenant,
+       d.name AS dataset,
+       f.field_id,
+       f.path,
+       c.name AS column_name,
+       c.applied_type AS column_type,
+       counts.*,
+       f.first_seen
+FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
+CROSS JOIN LATERAL (
+    SELECT field_id, min(path) AS path, min(first_seen) AS first_seen,
+           array_agg(kind) AS kinds, array_agg(value_count) AS value_counts
+    FROM (SELECT field_id, kind, sum(value_count) AS value_count, min(path) AS path,
+                 min(first_seen) AS first_seen
+          FROM (SELECT id, NULL::integer, 0::bigint, path, first_seen
+                FROM gobble.field WHERE dataset_id = d.id
+                UNION ALL
+                SELECT field_id, kind, value_count, NULL, NULL
+                FROM gobble.field_count WHERE dataset_id = d.id
+                UNION ALL
+                SELECT field_id, kind, value_count, NULL, NULL
+                FROM gobble.batch_tally WHERE dataset_id = d.id
+               ) AS part (field_id, kind, value_count, path, first_seen)
+          GROUP BY field_id, kind) AS by_kind
+    GROUP BY field_id) AS f
+LEFT JOIN gobble.dataset_column c
+       ON c.dataset_id = d.id AND c.path = f.path AND c.applied_type IS NOT NULL
+CROSS JOIN LATERAL (
+    SELECT coalesce(sum(n), 0)::bigint AS occurrences,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'null'), 0)::bigint AS nulls,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'boolean'), 0)::bigint AS booleans,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'number'), 0)::bigint AS numbers,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'string'), 0)::bigint AS strings,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'array'), 0)::bigint AS arrays,
+           coalesce(sum(n) FILTER (WHERE k.json_type = 'object'), 0)::bigint AS objects,
+           coalesce(sum(n) FILTER (WHERE c.applied_type <> ALL (k.fits)), 0)::bigint AS misfits
+    FROM unnest(f.kinds, f.value_counts) AS counted (kind, n)
+    JOIN gobble.value_kind k ON k.id = counted.kind) AS counts
+WHERE d.dropped_at IS NULL;
+
+CREATE VIEW gobble.segments WITH (security_invoker) AS
+SELECT t.name AS tenant,
+       d.name AS dataset,
+       s.id AS segment_id,
+       s.state,
+       s.row_count,
+       s.block_count,
+       s.min_time,
+       s.max_time,
+       s.bytes,
+       s.synopsis_bytes,
+       i.store_url || '/' || s.object_key AS object_uri,
+       i.store_url || '/' || s.synopsis_key AS synopsis_uri,
+       encode(s.sha256, 'hex') AS sha256,
+       s.policy_version,
+       s.created_at,
+       s.published_at,
+       s.error
+FROM gobble.segment s
+JOIN gobble.dataset d ON d.id = s.dataset_id
+JOIN gobble.tenant t ON t.id = s.tenant_id
+CROSS JOIN gobble.instance i
+WHERE d.dropped_at IS NULL;
+

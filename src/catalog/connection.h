@@ -1,0 +1,40 @@
+/*
+ * A connection to one catalog. It belongs to one thread at a time.
+ *
+ * It connects when first used, and again after a loss, but never inside a transaction, and it
+ * never repeats a statement. A lost connection is GB_ERROR_UNAVAILABLE; if a commit fails so, its
+ * outcome is unknown.
+ */
+#pragma once
+
+#include "catalog/values.h"
+#include "common/error.h"
+
+typedef struct GbCatalog GbCatalog;
+
+/* Copies a libpq connection string, and the name to show in pg_stat_activity. Sends nothing. */
+GbCatalog *catalog_open(const char *connection_string, const char *application);
+
+/* Accepts NULL. */
+void catalog_close(GbCatalog *catalog);
+
+/* Connects now, if not connected. */
+bool catalog_connect(GbCatalog *catalog, GbError *error);
+
+/* Runs one statement, for its effect or for its rows, which are copied into the arena. */
+bool catalog_execute(GbCatalog *catalog, const char *sql, GbParams params, GbError *error);
+bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                   GbResult *result, GbError *error);
+
+/* Starts a transaction. If that succeeds, catalog_finish must follow. */
+bool catalog_begin(GbCatalog *catalog, GbError *error);
+
+/* Commits if `succeeded`, or else rolls back and keeps the error. Returns whether it committed. */
+bool catalog_finish(GbCatalog *catalog, bool succeeded, GbError *error);
+
+/* Sleeps until the catalog calls for a keeper, `timeout` has passed, or shutdown is asked for. */
+void catalog_wait_for_work(GbCatalog *catalog, int64_t timeout);
+
+/* The SCRAM verifier of a password, so that the password reaches no statement and no log. */
+const char *catalog_password_verifier(GbCatalog *catalog, GbArena *arena, const char *password,
+                                      GbError *error);

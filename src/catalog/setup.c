@@ -1,0 +1,47 @@
+#include "catalog/setup.h"
+
+#include <inttypes.h>
+
+enum {
+    CATALOG_FORMAT_VERSION = 1,
+};
+
+static bool install(GbCatalog *catalog, GbArena *arena, const char *store_url, GbError *error)
+{
+    GbResult result;
+    if (!catalog_execute(catalog, "CREATE EXTENSION IF NOT EXISTS gobble", NO_PARAMS, error) ||
+        !catalog_query(catalog, arena, "SELECT gobble.set_store($1)",
+                       PARAMS(param_string(store_url)), &result, error))
+        return false;
+
+    int64_t version = result_integer(&result, 0, 0);
+    if (version > CATALOG_FORMAT_VERSION) {
+        error_fill(error, GB_ERROR_UNSUPPORTED,
+                   "the catalog has format %" PRId64 ", and this build knows only up to %d",
+                   version, CATALOG_FORMAT_VERSION);
+        return error_hint(error, "Use a newer PolyGobble.");
+    }
+    return true;
+}
+
+bool catalog_install(GbCatalog *catalog, const char *store_url, GbError *error)
+{
+    GbArena *arena = arena_create();
+    bool installed = catalog_begin(catalog, error) &&
+                     catalog_finish(catalog, install(catalog, arena, store_url, error), error);
+    arena_destroy(arena);
+    return installed;
+}
+
+bool catalog_set_login(GbCatalog *catalog, const char *role, const char *login,
+                       const char *password, GbError *error)
+{
+    GbArena *arena = arena_create();
+    const char *verifier = catalog_password_verifier(catalog, arena, password, error);
+    bool set = verifier &&
+               catalog_execute(
+                   catalog, "SELECT gobble.set_login($1, $2, $3)",
+                   PARAMS(param_string(login), param_string(verifier), param_string(role)), error);
+    arena_destroy(arena);
+    return set;
+}
