@@ -21,10 +21,11 @@ BEGIN
     END LOOP;
 
     -- A dump holds everything but the tables that this script fills, and the workers' leases.
-    PERFORM pg_extension_config_dump(oid, '')
-    FROM pg_class
-    WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
-      AND relname NOT IN ('policy_key', 'value_kind', 'worker');
+    FOR relation IN SELECT oid FROM pg_class
+                    WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
+                      AND relname NOT IN ('policy_key', 'value_kind', 'worker') LOOP
+        PERFORM pg_extension_config_dump(relation, '');
+    END LOOP;
 
     -- A role sees the tenants whose rights it has, and through those the rows that carry them.
     FOR relation IN SELECT c.oid FROM pg_class c
