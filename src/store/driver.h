@@ -9,20 +9,22 @@ enum {
 };
 
 typedef struct {
+    const char *scheme;
+
+    /* Gets the URL after the scheme, and returns the state. The arena lasts until after `close`. */
+    void *(*open)(GbArena *arena, const char *location, GbError *error);
+    void (*close)(void *state); /* may be NULL */
+
     bool (*put)(void *state, const char *key, GbBytes content, GbIo *io, GbError *error);
     bool (*size)(void *state, const char *key, uint64_t *size, GbIo *io, GbError *error);
     /* `absent` is NULL when every range is required. */
     bool (*read)(void *state, const GbStoreRead *reads, size_t count, bool *absent, GbIo *io,
                  GbError *error);
     bool (*remove)(void *state, const char *key, GbIo *io, GbError *error);
-    void (*close)(void *state);
-
-    const char *scheme;
-    /* Gets the URL after the scheme. The arena lasts until after `close`. */
-    void *(*open)(GbArena *arena, const char *location, GbError *error);
 } GbStoreDriver;
 
 extern const GbStoreDriver folder_driver;
+extern const GbStoreDriver s3_driver;
 
 /* Whether the key stays below the root that it is joined to. */
 bool store_key_is_valid(const char *key);

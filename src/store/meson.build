@@ -1,1 +1,11 @@
-core_sources += files('cache.c', 'copies.c', 'folder.c', 'store.c')
+core_sources += files(
+  'cache.c',
+  'copies.c',
+  'credentials.c',
+  'folder.c',
+  's3.c',
+  's3_client.c',
+  's3_request.c',
+  's3_settings.c',
+  'store.c',
+)

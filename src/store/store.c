@@ -11,7 +11,7 @@ struct GbStore {
     void *state;
 };
 
-static const GbStoreDriver *const drivers[] = {&folder_driver};
+static const GbStoreDriver *const drivers[] = {&folder_driver, &s3_driver};
 
 /* Moves `url` past its scheme. A URL with none is a folder's path. */
 static const GbStoreDriver *take_scheme(const char **url)

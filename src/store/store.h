@@ -4,7 +4,8 @@
  * Threads may share a store.
  *
  * Passing faults are retried here, with back-off. One that lasts is GB_ERROR_UNAVAILABLE, and an
- * object that is not there is GB_ERROR_NOT_FOUND. Every error names the object.
+ * object that is not there is GB_ERROR_NOT_FOUND. A refusal that only an operator can mend, such as
+ * a wrong key or bucket, is GB_ERROR_IO. Every error names the object, and none holds a secret.
  */
 #pragma once
 
