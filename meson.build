@@ -88,6 +88,7 @@ core = declare_dependency(
 subdir('sql')
 subdir('share/extension')
 subdir('src/postgres')
+subdir('src/generator')
 subdir('src/cli')
-executable('gobble', program_sources, link_language: 'cpp', dependencies: core)
+executable('gobble', program_sources, generator_sources, link_language: 'cpp', dependencies: core)
 subdir('tests/unit')

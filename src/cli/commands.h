@@ -6,6 +6,7 @@
 /* clang-format off */
 #define GB_COMMANDS(X) \
     X(down_command) \
+    X(generate_command) \
     /* end */
 /* clang-format on */
 

@@ -1,5 +1,6 @@
 program_sources = files(
   'down.c',
+  'generate.c',
   'main.c',
   'options.c',
   'progress.c',

@@ -1,0 +1,1 @@
+generator_sources = files('generator.c')
