@@ -52,7 +52,8 @@ LIST_HEAD(Bucket, GbCopy);
 struct GbCopies {
     GbArena *arena;
     const char *path;
-    DIR *folder;
+    DIR *listing;
+    int folder; /* the listing's descriptor */
     uint64_t capacity;
     _Atomic int64_t last_warning;
 
@@ -148,7 +149,7 @@ static void tidy_and_unlock(GbCopies *copies)
         if (descriptor >= 0)
             close(descriptor);
         if (evicted)
-            unlinkat(dirfd(copies->folder), name.text, 0);
+            unlinkat(copies->folder, name.text, 0);
         pthread_mutex_lock(&copies->lock);
     }
     pthread_mutex_unlock(&copies->lock);
@@ -157,8 +158,7 @@ static void tidy_and_unlock(GbCopies *copies)
 static bool open_file(GbCopy *copy)
 {
     GbCopies *copies = copy->copies;
-    int descriptor =
-        openat(dirfd(copies->folder), copy->name.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    int descriptor = openat(copies->folder, copy->name.text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0)
         return false;
 
@@ -315,7 +315,7 @@ typedef struct {
 } Found;
 
 /* False for a file that is not a copy, which is left alone. */
-static bool identify(DIR *folder, const char *name, Found *found)
+static bool identify(int folder, const char *name, Found *found)
 {
     Name expected;
     if (strlen(name) != sizeof(expected.text) - 1)
@@ -326,7 +326,7 @@ static bool identify(DIR *folder, const char *name, Found *found)
     snprintf(expected.text, sizeof(expected.text), NAME_FORMAT, found->key_hash, found->serial);
 
     struct stat status;
-    if (strcmp(name, expected.text) != 0 || fstatat(dirfd(folder), name, &status, 0) != 0)
+    if (strcmp(name, expected.text) != 0 || fstatat(folder, name, &status, 0) != 0)
         return false;
     found->bytes = bytes_on_disk(&status);
     found->touched = (status.st_mtim.tv_sec * GB_SECOND) + (status.st_mtim.tv_nsec / 1000);
@@ -345,7 +345,7 @@ static void take_up_files(GbCopies *copies)
 {
     GbArena *scratch = arena_create();
     GB_ARRAY(Found) files = {0};
-    for (struct dirent *entry = readdir(copies->folder); entry; entry = readdir(copies->folder)) {
+    for (struct dirent *entry = readdir(copies->listing); entry; entry = readdir(copies->listing)) {
         Found found;
         if (identify(copies->folder, entry->d_name, &found))
             ARRAY_PUSH(scratch, &files, found);
@@ -377,7 +377,8 @@ GbCopies *copies_open(const char *folder, uint64_t capacity_bytes, GbError *erro
     GbCopies *copies = ARENA_NEW(arena, GbCopies);
     copies->arena = arena;
     copies->path = arena_strdup(arena, folder);
-    copies->folder = opened;
+    copies->listing = opened;
+    copies->folder = dirfd(opened);
     copies->capacity = capacity_bytes;
     pthread_mutex_init(&copies->lock, NULL);
     TAILQ_INIT(&copies->oldest_first);
@@ -394,7 +395,7 @@ void copies_close(GbCopies *copies)
     for (GbCopy *copy = TAILQ_FIRST(&copies->idle); copy; copy = TAILQ_NEXT(copy, among_idle))
         close(detach_descriptor(copy));
 
-    closedir(copies->folder);
+    closedir(copies->listing);
     pthread_mutex_destroy(&copies->lock);
     arena_destroy(copies->arena);
 }

@@ -30,7 +30,8 @@ static const Refusal refusals[] = {
     {"NoSuchKey", GB_ERROR_NOT_FOUND, "it is not in the store", ""},
     {"InvalidRange", GB_ERROR_CORRUPT, "it is shorter than it should be", ""},
     {"NoSuchUpload", GB_ERROR_CONFLICT, "the upload is no longer open", ""},
-    {"NoSuchBucket", GB_ERROR_IO, "no such bucket", "Create the bucket, or correct the store's URL."},
+    {"NoSuchBucket", GB_ERROR_IO, "no such bucket",
+     "Create the bucket, or correct the store's URL."},
     {"AccessDenied", GB_ERROR_IO, "access denied",
      "Allow s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload and "
      "s3:ListBucket."},

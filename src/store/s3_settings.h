@@ -5,8 +5,8 @@
 #include "common/error.h"
 
 typedef struct {
-    const char *name;      /* s3://BUCKET/PREFIX/, for messages */
-    const char *base_url;  /* an escaped key follows it */
+    const char *name;     /* s3://BUCKET/PREFIX/, for messages */
+    const char *base_url; /* an escaped key follows it */
     const char *region;
     const char *ca_bundle; /* NULL for libcurl's own */
     long max_attempts;     /* of each request */

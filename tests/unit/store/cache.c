@@ -92,7 +92,8 @@ static uint64_t visit_copies(const Rig *rig, bool damage)
     uint64_t bytes = 0;
     DIR *folder = opendir(scratch_path(rig->scratch, "cache"));
     for (struct dirent *entry; folder && (entry = readdir(folder));) {
-        int file = openat(dirfd(folder), entry->d_name, O_WRONLY);
+        const char *name = arena_printf(rig->scratch->arena, "cache/%s", entry->d_name);
+        int file = open(scratch_path(rig->scratch, name), O_WRONLY);
         struct stat status;
         if (file < 0 || fstat(file, &status) != 0)
             continue;
