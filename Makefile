@@ -6,7 +6,12 @@ export CC := x86_64-conda-linux-gnu-gcc
 export CXX := x86_64-conda-linux-gnu-g++
 export PKG_CONFIG_PATH := $(DEPS)/lib/pkgconfig
 
-.PHONY: all deps sanitized test format clean
+# `make lint-c FILES="src/store/*.c"` checks only those; `make test TESTS=tests/store` likewise.
+sources = $(shell git ls-files -co --exclude-standard $(1))
+FILES ?= $(call sources,'*.c' '*.h' '*.cpp')
+TESTS ?= tests
+
+.PHONY: all deps sanitized test lint lint-c lint-python format clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -25,10 +30,21 @@ sanitized: build-sanitized/build.ninja
 	@ninja -C build-sanitized
 
 test: all sanitized
-	@pytest tests
+	@pytest -q --numprocesses=2 --dist=loadfile $(TESTS)
+
+lint: lint-python lint-c
+
+lint-c: all
+	@scripts/lint-c $(FILES)
+
+lint-python: deps
+	@ruff format --check --quiet .
+	@ruff check --quiet .
+	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/harness/minio.py tests/harness/proxy.py
 
 format: deps
-	@git ls-files -z -co --exclude-standard '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+	@clang-format -i $(FILES)
+	@ruff check --quiet --fix-only --select=I .
 	@ruff format --quiet .
 
 clean:

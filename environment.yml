@@ -34,3 +34,4 @@ dependencies:
   - ruff=0.16
   - mypy=2
   - clang-tools=22.1
+  - clang-22=22.1  # holds the compiler's own headers, which clang-tidy needs

@@ -1,4 +1,5 @@
 # One cmocka program for each file named in unit_tests, built as tests/unit/LAYER_NAME.
+# test_programs.py runs them all.
 unit_tests = []
 unit_support = []
 subdir('common')
@@ -15,11 +16,12 @@ cmocka = dependency('cmocka', include_type: 'system')
 support = static_library('unit-support', 'unit.c', unit_support, dependencies: [core, cmocka])
 
 foreach name : unit_tests
-  executable(
+  program = executable(
     name.underscorify(),
     name + '.c',
     link_with: support,
     link_language: 'cpp',
     dependencies: [core, cmocka],
   )
+  test(name.underscorify(), program)
 endforeach
