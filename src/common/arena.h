@@ -41,7 +41,7 @@ char *arena_printf(GbArena *arena, const char *format, ...) __attribute__((forma
 void arena_on_exhaustion(void (*handler)(size_t size));
 
 /* Calls that handler, for a library that could not allocate. */
-_Noreturn void arena_exhausted(size_t size);
+void arena_exhausted(size_t size) __attribute__((noreturn));
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_zalloc(arena, 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zalloc(arena, count, sizeof(Type)))

@@ -19,8 +19,8 @@ typedef struct {
 static inline char *buffer_reserve(GbBuffer *buffer, size_t size)
 {
     if (!buffer->data || buffer->capacity - buffer->length < size) {
-        buffer->data = arena_grow_array(buffer->arena, buffer->data, &buffer->capacity,
-                                        buffer->length + size, 1);
+        buffer->data = (char *)arena_grow_array(buffer->arena, buffer->data, &buffer->capacity,
+                                                buffer->length + size, 1);
     }
     return buffer->data + buffer->length;
 }

@@ -1,10 +1,18 @@
 core_sources += files(
   'batch.c',
+  'datetime.c',
   'events.c',
   'number.c',
+  'parse.c',
   'path.c',
   'pivot.c',
   'reading.c',
   'render.c',
+  'scan.cpp',
+  'time_field.c',
+  'timestamp.c',
+  'timestamp_style.c',
+  'tree.c',
+  'unescape.c',
   'value.c',
 )

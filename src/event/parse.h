@@ -9,11 +9,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "event/events.h"
-
-enum {
-    /* parser_add_in_place reads, and ignores, this many bytes past the text. */
-    GB_PARSE_PADDING = 64,
-};
+#include "event/scan.h"
 
 typedef enum {
     GB_WARNING_NO_TIME,
@@ -53,9 +49,12 @@ void parser_start(GbParser *parser, GbEvents *events, int64_t ingest_time);
 bool parser_add(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutcome *outcome,
                 GbError *error);
 
-/* The same without a copy, for padded text that lives as long as the events. */
+/* The same without a copy, for text that outlives the events and has GB_PARSE_PADDING after it. */
 bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
                          GbParseOutcome *outcome, GbError *error);
 
 /* What happened to the event, in lower case with no full stop. */
 const char *parse_warning_text(GbWarning warning);
+
+/* Fills the error for an event that is too large, and returns false. */
+bool parse_refuse_size(const GbLimits *limits, GbError *error);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "event/value.h"
+#include "event/number.h"
 
 /*
  * Reads RFC 3339 and its loose cousins (UTC if no zone is given), or an epoch as a number or a
@@ -18,6 +18,11 @@ bool timestamp_parse(GbValue value, int64_t *time);
  * fraction. Without a year, it is the latest that does not put the time over a day after `now`.
  */
 bool timestamp_parse_as(GbValue value, const char *format, int64_t now, int64_t *time);
+
+bool timestamp_is_in_range(int64_t time);
+
+/* The digits by which an epoch of this size is finer than seconds: 0, 3, 6 or 9. */
+unsigned timestamp_epoch_unit(const GbNumber *number);
 
 /*
  * How a value spells `time`, as a number below 2^34 from which timestamp_spell gives back exactly

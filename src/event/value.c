@@ -1,8 +1,8 @@
 #include "event/value.h"
 
-#include "common/cursor.h"
 #include "common/json_text.h"
 #include "event/number.h"
+#include "event/unescape.h"
 
 void value_append_json(GbBuffer *out, GbValue value)
 {
@@ -20,49 +20,12 @@ void value_append_json(GbBuffer *out, GbValue value)
         buffer_append_string(out, "null");
 }
 
-/* Canonical text has \u only for control characters. */
-static char read_control_escape(GbCursor *cursor)
-{
-    static const char digits[] = "0123456789abcdef";
-    GbBytes code = cursor_take(cursor, 4);
-
-    if (bytes_start_with(code, bytes_of("000")) || bytes_start_with(code, bytes_of("001"))) {
-        const char *low = memchr(digits, code.data[3], sizeof(digits) - 1);
-        if (low)
-            return (char)(((code.data[2] - '0') * 16) + (low - digits));
-    }
-    return '\0';
-}
-
-/* The byte that an escape stands for; NUL if it is not canonical. */
-static char read_escape(GbCursor *cursor)
-{
-    static const char meanings[UINT8_MAX + 1] = {
-        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r',
-        ['t'] = '\t', ['"'] = '"',  ['\\'] = '\\',
-    };
-
-    uint8_t letter = cursor_u8(cursor);
-    if (letter == 'u')
-        return read_control_escape(cursor);
-    return meanings[letter];
-}
-
 static GbValue string_from_json(GbArena *arena, GbBytes inside)
 {
-    if (!memchr(inside.data, '\\', inside.length))
-        return value_of_text(GB_VALUE_STRING, inside);
-
-    char *text = arena_alloc(arena, inside.length, 1);
-    size_t length = 0;
-    for (GbCursor cursor = cursor_over(inside); cursor.left > 0; length++) {
-        text[length] = (char)cursor_u8(&cursor);
-        if (text[length] == '\\')
-            text[length] = read_escape(&cursor);
-        if (text[length] == '\0')
-            return (GbValue){0};
-    }
-    return value_of_text(GB_VALUE_STRING, (GbBytes){text, length});
+    bool was_mended = false;
+    if (!unescape_string(arena, &inside, &was_mended) || was_mended)
+        return (GbValue){0};
+    return value_of_text(GB_VALUE_STRING, inside);
 }
 
 static bool is_enclosed(GbBytes json, char first, char last)

@@ -53,7 +53,8 @@ static inline GbBytes value_text(GbValue value)
 
 static inline GbValue value_of_text(GbValueType type, GbBytes text)
 {
-    return (GbValue){.type = (uint8_t)type, .length = (uint32_t)text.length, .text = text.data};
+    return (GbValue){
+        .type = (uint8_t)type, .scale = 0, .length = (uint32_t)text.length, .text = text.data};
 }
 
 /* Appends the canonical text of a value that is not absent. */

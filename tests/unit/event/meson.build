@@ -1,1 +1,2 @@
-unit_tests += []
+unit_support += files('sample.c')
+unit_tests += ['event/parse']

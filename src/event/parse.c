@@ -1,0 +1,257 @@
+/*
+ * Events of one source repeat their keys in one order. So each field remembers which key followed
+ * it last time, and most keys cost one comparison instead of a path built and hashed.
+ */
+#include "event/parse.h"
+
+#include "event/path.h"
+#include "event/time_field.h"
+#include "event/timestamp.h"
+#include "event/tree.h"
+
+enum {
+    /* The parser recurses, so this bounds any limit that is set. */
+    MAX_NESTING = 1000,
+    /* Every key inside an object repeats the object's path. Past this, that counts as growth. */
+    FREE_PATH_BYTES = 256,
+};
+
+typedef struct Field {
+    GbBytes key;
+    struct Field *next;        /* a guess at the key after this one */
+    struct Field *first_child; /* a guess at the first key inside it */
+    uint64_t visit;            /* the object that last had it, which shows a repeated key */
+    uint32_t number;           /* in the events' paths, once it has been a leaf */
+    unsigned time_rank;
+    GbBytes path;
+} Field;
+
+/* What is known of the events that are being added to. */
+typedef struct {
+    GbEvents *events;
+    int64_t ingest_time;
+    Field root;
+    GbInternTable paths;
+    GB_ARRAY(Field *) fields; /* by their numbers in `paths` */
+    GbBuffer path;            /* room for building one */
+} Target;
+
+struct GbParser {
+    GbArena *arena;
+    GbArena *target_arena;
+    GbArena *scratch; /* for one step of one event */
+    GbParseOptions options;
+    GbTreeReader reader;
+    Target target;
+    uint64_t visit_count;
+
+    /* The event under way. */
+    bool has_repeated_key;
+    bool has_time_field;
+    unsigned time_rank; /* that a field must beat to give the time */
+    int64_t time;
+};
+
+GbParser *parser_create(const GbParseOptions *options)
+{
+    GbArena *arena = arena_create();
+    GbParser *parser = ARENA_NEW(arena, GbParser);
+    parser->arena = arena;
+    parser->target_arena = arena_create();
+    parser->scratch = arena_create();
+
+    parser->options = *options;
+    parser->options.limits.nesting = GB_MIN(options->limits.nesting, MAX_NESTING);
+    parser->reader.limits = &parser->options.limits;
+    parser->reader.scanner = scanner_create(arena, parser->options.limits.nesting);
+    return parser;
+}
+
+void parser_destroy(GbParser *parser)
+{
+    if (!parser)
+        return;
+
+    scanner_destroy(parser->reader.scanner);
+    arena_destroy(parser->scratch);
+    arena_destroy(parser->target_arena);
+    arena_destroy(parser->arena);
+}
+
+void parser_start(GbParser *parser, GbEvents *events, int64_t ingest_time)
+{
+    arena_reset(parser->target_arena);
+    parser->reader.arena = events->arena;
+    parser->target = (Target){
+        .events = events,
+        .ingest_time = ingest_time,
+        .paths = {.arena = parser->target_arena},
+        .path = {.arena = parser->target_arena},
+    };
+}
+
+static Field *find_field(GbParser *parser, const Field *parent, GbBytes key)
+{
+    Target *target = &parser->target;
+    target->path.length = 0;
+    buffer_append_bytes(&target->path, parent->path);
+    path_append_key(&target->path, key);
+
+    uint32_t number = intern_add(&target->paths, buffer_bytes(&target->path));
+    if (number < target->fields.count)
+        return target->fields.items[number];
+
+    Field *field = ARENA_NEW(parser->target_arena, Field);
+    field->key = arena_copy(parser->target_arena, key);
+    field->path = target->paths.strings.items[number];
+    field->number = GB_NOT_INTERNED;
+    field->time_rank = time_field_rank(parser->scratch, field->path, parser->options.time_field);
+    arena_reset(parser->scratch);
+
+    ARRAY_PUSH(parser->target_arena, &target->fields, field);
+    return field;
+}
+
+static void try_time(GbParser *parser, const Field *field, GbValue value)
+{
+    const char *format = parser->options.time_format;
+    int64_t time = 0;
+
+    parser->has_time_field = true;
+    if (format ? timestamp_parse_as(value, format, parser->target.ingest_time, &time)
+               : timestamp_parse(value, &time)) {
+        parser->time = time;
+        parser->time_rank = field->time_rank;
+    }
+}
+
+static GbValue container_value(GbParser *parser, GbNode *node)
+{
+    GbBuffer json = {.arena = parser->scratch};
+    tree_append_json(&json, node);
+
+    GbBytes text = arena_copy(parser->target.events->arena, buffer_bytes(&json));
+    arena_reset(parser->scratch);
+    return value_of_text(node->value.type, text);
+}
+
+static void add_leaf(GbParser *parser, Field *field, GbNode *node)
+{
+    GbEvents *events = parser->target.events;
+    if (field->number == GB_NOT_INTERNED)
+        field->number = intern_add(&events->paths, field->path);
+
+    GbValue value = node->value;
+    if (value.type == GB_VALUE_ARRAY || value.type == GB_VALUE_OBJECT)
+        value = container_value(parser, node);
+    events_add_leaf(events, field->number, value);
+
+    if (field->time_rank < parser->time_rank)
+        try_time(parser, field, value);
+}
+
+/* `depth` is that of the members' paths. */
+static bool add_members(GbParser *parser, Field *parent, GbNode *object, size_t depth,
+                        GbError *error)
+{
+    uint64_t visit = ++parser->visit_count;
+    Field **guess = &parent->first_child;
+
+    for (GbNode *node = object + 1, *end = object + object->span; node < end; node += node->span) {
+        if (node->value.type == GB_VALUE_ABSENT)
+            continue;
+        if (parent->path.length > FREE_PATH_BYTES &&
+            !tree_grow(&parser->reader, parent->path.length - FREE_PATH_BYTES, error))
+            return false;
+
+        if (!*guess || !bytes_equal((*guess)->key, node_key(node)))
+            *guess = find_field(parser, parent, node_key(node));
+        Field *field = *guess;
+        guess = &field->next;
+
+        parser->has_repeated_key |= field->visit == visit;
+        field->visit = visit;
+
+        if (node->value.type != GB_VALUE_OBJECT || node->span == 1 || depth == GB_MAX_PATH_DEPTH)
+            add_leaf(parser, field, node);
+        else if (!add_members(parser, field, node, depth + 1, error))
+            return false;
+    }
+    return true;
+}
+
+/* Starts the event over, and adds its leaves. */
+static bool add_leaves(GbParser *parser, GbNode *root, const int64_t *time, GbError *error)
+{
+    events_abandon_event(parser->target.events);
+    parser->has_repeated_key = false;
+    parser->has_time_field = false;
+    parser->time_rank = time ? 0 : GB_NOT_A_TIME_FIELD;
+    parser->time = time ? *time : parser->target.ingest_time;
+
+    if (add_members(parser, &parser->target.root, root, 1, error))
+        return true;
+    events_abandon_event(parser->target.events);
+    return false;
+}
+
+bool parse_refuse_size(const GbLimits *limits, GbError *error)
+{
+    return error_set(error, GB_ERROR_LIMIT, "the event is larger than the limit of %zu bytes",
+                     limits->event_bytes);
+}
+
+bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
+                         GbParseOutcome *outcome, GbError *error)
+{
+    *outcome = (GbParseOutcome){0};
+    if (text.length > parser->options.limits.event_bytes)
+        return parse_refuse_size(&parser->options.limits, error);
+
+    parser->reader.outcome = outcome;
+    parser->reader.room = parser->options.limits.event_bytes - text.length;
+    GbNode *root = tree_read(&parser->reader, text, error);
+    if (!root || !add_leaves(parser, root, time, error))
+        return false;
+
+    if (parser->has_repeated_key) {
+        tree_drop_overridden(parser->scratch, root);
+        arena_reset(parser->scratch);
+        if (!add_leaves(parser, root, time, error))
+            return false;
+    }
+
+    if (parser->time_rank == GB_NOT_A_TIME_FIELD)
+        outcome->warnings |=
+            1U << (parser->has_time_field ? GB_WARNING_UNREADABLE_TIME : GB_WARNING_NO_TIME);
+    events_finish_event(parser->target.events, parser->time);
+    return true;
+}
+
+bool parser_add(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutcome *outcome,
+                GbError *error)
+{
+    if (text.length <= parser->options.limits.event_bytes) {
+        char *copy = arena_alloc(parser->target.events->arena, text.length + GB_PARSE_PADDING, 1);
+        if (text.length > 0)
+            memcpy(copy, text.data, text.length);
+        memset(copy + text.length, 0, GB_PARSE_PADDING);
+        text.data = copy;
+    }
+    return parser_add_in_place(parser, text, time, outcome, error);
+}
+
+const char *parse_warning_text(GbWarning warning)
+{
+    static const char *const texts[GB_WARNING_COUNT] = {
+        [GB_WARNING_NO_TIME] = "no time field was found, so event_time is the ingest time",
+        [GB_WARNING_UNREADABLE_TIME] =
+            "the time field could not be read, so event_time is the ingest time",
+        [GB_WARNING_BAD_CHARACTER] =
+            "invalid UTF-8, a lone surrogate or \\u0000 was replaced with U+FFFD",
+        [GB_WARNING_NOT_FINITE] = "NaN or Infinity is not a JSON number, and was kept as a string",
+        [GB_WARNING_HUGE_NUMBER] =
+            "a number is beyond the range of jsonb, and was kept as a string",
+    };
+    return texts[warning];
+}

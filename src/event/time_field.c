@@ -1,0 +1,59 @@
+#include "event/time_field.h"
+
+#include <strings.h>
+
+#include "event/path.h"
+
+/* Top-level keys, best first. `time` comes after `ts` because it is sometimes a duration. */
+static const char *const usual_names[] = {
+    "timestamp",
+    "@timestamp",
+    "ts",
+    "time",
+    "event_time",
+    "eventTime",
+    "_time",
+    "@t",
+    "timeUnixNano",
+    "time_unix_nano",
+    "timeMillis",
+    "time_iso8601",
+    "time_local",
+    "datetime",
+    "asctime",
+    "isodate",
+    "__REALTIME_TIMESTAMP",
+    "requestReceivedTimestamp",
+    "date",
+};
+
+static unsigned rank_match(GbBytes text, const char *name, unsigned place)
+{
+    if (text.length != strlen(name) || strncasecmp(text.data, name, text.length) != 0)
+        return GB_NOT_A_TIME_FIELD;
+    return (2 * place) + !bytes_equal(text, bytes_of(name));
+}
+
+unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name)
+{
+    GbBytes key;
+    path_next_key(scratch, &path, &key);
+
+    if (!name) {
+        unsigned rank = GB_NOT_A_TIME_FIELD;
+        for (unsigned i = 0; path.length == 0 && i < COUNT_OF(usual_names); i++) {
+            unsigned match = rank_match(key, usual_names[i], i);
+            rank = GB_MIN(rank, match);
+        }
+        return rank;
+    }
+
+    GbBuffer dotted = {.arena = scratch};
+    buffer_append_bytes(&dotted, key);
+    bool is_nested = path.length > 0;
+    while (path_next_key(scratch, &path, &key)) {
+        buffer_put_u8(&dotted, '.');
+        buffer_append_bytes(&dotted, key);
+    }
+    return rank_match((GbBytes){buffer_string(&dotted), dotted.length}, name, is_nested);
+}

@@ -1,0 +1,12 @@
+/* Which field of an event holds its time. */
+#pragma once
+
+#include "common/arena.h"
+
+#define GB_NOT_A_TIME_FIELD (~0U)
+
+/*
+ * How good a claim the path has: the lowest rank with a readable value wins. `name` is the field
+ * that the user named, or NULL. Letter case only breaks ties.
+ */
+unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name);
