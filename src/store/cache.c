@@ -29,6 +29,7 @@ typedef struct {
     char *into;   /* NULL when prefetching */
     bool *failed; /* NULL when the bytes are required */
     size_t range; /* the fetched range that covers it */
+    bool self_checking;
 } Miss;
 
 /* One call's state. */
@@ -62,9 +63,15 @@ void cache_close(GbCache *cache)
     arena_destroy(cache->arena);
 }
 
-static bool matches(const char *data, GbExtent extent)
+static bool matches(const char *data, GbExtent extent, bool self_checking)
 {
-    return hash64((GbBytes){data, extent.length}) == extent.checksum;
+    GbBytes bytes = {data, extent.length};
+    if (!self_checking)
+        return hash64(bytes) == extent.checksum;
+
+    GbCursor cursor = cursor_over(bytes);
+    GbBytes content = cursor_take(&cursor, bytes.length - sizeof(uint64_t));
+    return cursor_u64(&cursor) == hash64_seeded(content, extent.checksum) && !cursor.failed;
 }
 
 static bool is_possible(GbExtent extent)
@@ -134,7 +141,7 @@ static bool deliver(GbCache *cache, const GbStoreRead *range, bool absent, const
     bool whole = true;
     for (const Miss *miss = misses; miss < misses + count; miss++) {
         const char *data = range->into + (miss->extent.offset - range->offset);
-        if (absent || !matches(data, miss->extent)) {
+        if (absent || !matches(data, miss->extent, miss->self_checking)) {
             if (!miss->failed)
                 return damaged(miss->key, miss->extent, error);
             *miss->failed = true;
@@ -204,9 +211,10 @@ static bool finish(Lookup *lookup, GbError *error)
     return fetched;
 }
 
-static bool read_copy(GbCopy *copy, char *into, GbExtent extent)
+static bool read_copy(GbCopy *copy, char *into, const GbCacheRead *read)
 {
-    return copy && copy_read(copy, into, extent) && matches(into, extent);
+    return copy && copy_read(copy, into, read->extent) &&
+           matches(into, read->extent, read->self_checking);
 }
 
 static void look_up(Lookup *lookup, GbArena *arena, GbCacheRead *read, bool optional)
@@ -214,10 +222,11 @@ static void look_up(Lookup *lookup, GbArena *arena, GbCacheRead *read, bool opti
     char *into = arena_alloc(arena, read->extent.length, 1);
     read->bytes = (GbBytes){into, read->extent.length};
     lookup->io->bytes_read += read->extent.length;
-    if (read->extent.length == 0 || read_copy(copy_of(lookup, read->key), into, read->extent))
+    if (read->extent.length == 0 || read_copy(copy_of(lookup, read->key), into, read))
         return;
 
-    Miss miss = {read->key, read->extent, into, optional ? &read->failed : NULL, 0};
+    Miss miss = {read->key, read->extent,       into, optional ? &read->failed : NULL,
+                 0,         read->self_checking};
     ARRAY_PUSH(scratch_of(lookup), &lookup->misses, miss);
 }
 
@@ -264,7 +273,7 @@ static bool is_cached(Lookup *lookup, const GbCacheRead *read, GbBuffer *probe)
         return true;
 
     probe->arena = scratch_of(lookup);
-    if (!read_copy(copy, buffer_reserve(probe, read->extent.length), read->extent))
+    if (!read_copy(copy, buffer_reserve(probe, read->extent.length), read))
         return false;
     copy_remember(copy, read->extent);
     return true;
@@ -284,7 +293,9 @@ bool cache_prefetch(GbCache *cache, const GbCacheRead *reads, size_t count, GbIo
         room -= read->extent.length;
         if (read->extent.length > 0 && !is_cached(&lookup, read, &probe))
             ARRAY_PUSH(scratch_of(&lookup), &lookup.misses,
-                       (Miss){.key = read->key, .extent = read->extent});
+                       (Miss){.key = read->key,
+                              .extent = read->extent,
+                              .self_checking = read->self_checking});
     }
     return finish(&lookup, error) && io_check(io, error);
 }

@@ -17,6 +17,9 @@ typedef struct {
     GbExtent extent;
     GbBytes bytes; /* filled by cache_read */
     bool failed;   /* set by cache_read_optional */
+
+    /* The extent ends in hash64_seeded of the rest of it, and extent.checksum is the seed. */
+    bool self_checking;
 } GbCacheRead;
 
 /* Borrows the store. */
