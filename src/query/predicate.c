@@ -131,14 +131,14 @@ GbTruths atom_test_range(const GbExpr *atom, GbDatum min, GbDatum max)
     }
 }
 
-static bool is_connective(GbOp op)
+bool op_is_connective(GbOp op)
 {
     return op == GB_OP_AND || op == GB_OP_OR || op == GB_OP_NOT || op == GB_OP_IS_TRUE;
 }
 
 bool expr_is_predicate(const GbExpr *expr)
 {
-    if (!is_connective(expr->op))
+    if (!op_is_connective(expr->op))
         return atom_field(expr) || (expr->op == GB_OP_CONSTANT && expr->type == GB_TYPE_BOOLEAN);
 
     for (size_t i = 0; i < expr->operand_count; i++) {
@@ -154,7 +154,7 @@ GbTruths predicate_truths(const GbExpr *expr, GbAtomJudge *judge, void *context)
         return GB_TRUE;
     if (expr->op == GB_OP_CONSTANT)
         return truth_of_datum(expr->constant);
-    if (!is_connective(expr->op))
+    if (!op_is_connective(expr->op))
         return atom_field(expr) ? judge(context, expr) : GB_ANY_TRUTH;
 
     GbTruths truths = predicate_truths(expr->operands[0], judge, context);

@@ -52,6 +52,9 @@ GbTruths atom_test(const GbExpr *atom, GbDatum value);
 /* What the atom can be when its field is never NULL and lies from `min` to `max`. */
 GbTruths atom_test_range(const GbExpr *atom, GbDatum min, GbDatum max);
 
+/* AND, OR, NOT or IS TRUE. */
+bool op_is_connective(GbOp op);
+
 bool expr_is_predicate(const GbExpr *expr);
 
 typedef GbTruths GbAtomJudge(void *context, const GbExpr *atom);

@@ -4,12 +4,27 @@
 #include "common/error.h"
 #include "event/pivot.h"
 #include "query/task.h"
+#include "synopsis/policy.h"
+
+/* What a summary's path was given, and why. */
+typedef struct {
+    GbFieldRole role;
+    const char *reason;
+    const char *kinds;   /* their names, between commas */
+    const char *profile; /* a JSON object */
+    uint64_t bytes;      /* in the summary and the object together */
+    bool can_merge;      /* it has a filter that merge.h takes */
+} GbSynopsisReport;
 
 typedef struct {
     GbBytes object; /* block synopses and filters, for the store */
     size_t summary_count;
     GbFieldSummary *summaries; /* small and bounded in number, for the catalog */
+    GbSynopsisReport *reports; /* one for each summary */
 } GbSynopses;
 
 /* Runs on every core. */
+GbSynopses synopses_build_by(GbArena *arena, const GbPivot *pivot, const GbSynopsisPolicy *policy);
+
+/* The same, by the default policy. */
 bool synopses_build(GbArena *arena, const GbPivot *pivot, GbSynopses *synopses, GbError *error);

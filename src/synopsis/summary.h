@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "query/predicate.h"
 #include "query/task.h"
 
 typedef enum {
@@ -13,6 +14,9 @@ typedef enum {
     GB_MATCH_SOME,
     GB_MATCH_ALL,
 } GbVerdict;
+
+/* The verdict on rows for which a filter can have these truths. */
+GbVerdict verdict_of(GbTruths truths);
 
 typedef GB_ARRAY(GbBytes) GbPathList;
 
