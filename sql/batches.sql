@@ -97,6 +97,26 @@ BEGIN
     END LOOP;
 END $$;
 
+-- For the keeper: where there are batches to discover the fields of, or columns to apply.
+CREATE FUNCTION gobble.datasets_needing_schema() RETURNS SETOF bigint
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT dataset_id FROM gobble.batch WHERE needs_schema
+    UNION
+    SELECT dataset_id FROM gobble.dataset_column WHERE applied_type IS DISTINCT FROM type
+$$;
+
+-- The oldest of those batches, up to about 64 MiB of decoded events.
+CREATE FUNCTION gobble.batches_needing_schema(target bigint)
+RETURNS TABLE (first_event_id bigint, ingest_time timestamptz, blob bytea)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT first_event_id, ingest_time, blob
+    FROM (SELECT *, sum(memory_bytes) OVER (ORDER BY first_event_id) - memory_bytes AS memory_before
+          FROM gobble.batch
+          WHERE dataset_id = target AND needs_schema) AS waiting
+    WHERE memory_before < 2 ^ 26
+    ORDER BY first_event_id
+$$;
+
 -- Ends a batch's schema work. Doing it twice is harmless.
 CREATE FUNCTION gobble.set_tally(target bigint, first_id bigint, fields integer[], kinds integer[],
                                  counts integer[]) RETURNS void

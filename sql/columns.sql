@@ -86,7 +86,7 @@ END $$;
 
 -- Whether something, such as a view, keeps PostgreSQL from changing the column's type.
 CREATE FUNCTION gobble.column_has_dependents(target bigint, column_name text) RETURNS boolean
-LANGUAGE sql STABLE AS $$
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT EXISTS (
         SELECT FROM pg_attribute a
         JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass
@@ -244,15 +244,13 @@ END $$;
 -- For writers: every field, and every column with what they need to know of it.
 CREATE FUNCTION gobble.read_schema(target bigint)
 RETURNS TABLE (path text, field_id integer, kinds integer, column_name text, type text,
-               can_widen boolean)
+               is_declared boolean)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT f.path, f.id, f.kinds, NULL, NULL, NULL
     FROM gobble.field f
     WHERE f.dataset_id = target
     UNION ALL
-    SELECT c.path, NULL, NULL, c.name, c.type,
-           c.type = 'bigint' AND NOT c.is_declared
-               AND NOT gobble.column_has_dependents(target, c.name)
+    SELECT c.path, NULL, NULL, c.name, c.type, c.is_declared
     FROM gobble.dataset_column c
     WHERE c.dataset_id = target
 $$;

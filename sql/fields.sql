@@ -63,9 +63,10 @@ LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
     WHERE place > 1
 $$;
 
--- Registers new paths, in order, while there is room, and adds kinds to the known ones.
+-- Registers new paths, in order, while there is room, and adds kinds to the known ones. Returns
+-- the ids of those that have one.
 CREATE FUNCTION gobble.register_fields(target bigint, paths text[], seen_kinds integer[])
-RETURNS void
+RETURNS TABLE (registered_path text, registered_id integer)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     owner_id bigint := gobble.revise_dataset(target);
@@ -73,6 +74,7 @@ DECLARE
     room integer := greatest(gobble.policy_value(target, 'max_fields')::integer - last_id, 0);
 BEGIN
     -- The subquery probes the index for each path, whatever the statistics say of a new dataset.
+    RETURN QUERY
     WITH seen AS MATERIALIZED (
         SELECT given.*,
                (SELECT f.id FROM gobble.field f
@@ -85,6 +87,7 @@ BEGIN
     SELECT target, field_id, owner_id, path, kinds FROM seen WHERE field_id IS NOT NULL
     UNION ALL
     SELECT target, last_id + row_number() OVER (ORDER BY place), owner_id, path, kinds FROM unknown
-    ON CONFLICT (dataset_id, id) DO UPDATE SET kinds = f.kinds | excluded.kinds;
+    ON CONFLICT (dataset_id, id) DO UPDATE SET kinds = f.kinds | excluded.kinds
+    RETURNING f.path, f.id;
 END $$;
 

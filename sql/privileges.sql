@@ -63,17 +63,16 @@ TO gobble_gateway;
 -- Both it and the keeper discover schemas.
 GRANT EXECUTE ON FUNCTION
     gobble.read_schema, gobble.read_schema_limits, gobble.register_fields, gobble.want_columns,
-    gobble.apply_columns, gobble.set_tally
+    gobble.column_has_dependents, gobble.apply_columns, gobble.set_tally
 TO gobble_gateway, gobble_keeper;
 
 -- The keeper reads every hot tail.
-GRANT SELECT ON gobble.batch, gobble.dataset_column TO gobble_keeper;
+GRANT SELECT ON gobble.batch TO gobble_keeper;
 CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
-CREATE POLICY all_rows ON gobble.dataset_column FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
     gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
-    gobble.tidy_catalog
+    gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
 TO gobble_keeper;
 
 -- A worker learns all else from its tasks.

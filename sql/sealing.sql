@@ -103,10 +103,10 @@ END $$;
 
 -- The oldest batches, as many as the policy lets one seal take, and always at least one.
 CREATE FUNCTION gobble.batches_to_seal(target bigint)
-RETURNS TABLE (first_event_id bigint, bytes integer)
+RETURNS SETOF bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT hot.first_event_id, hot.bytes
-    FROM (SELECT b.first_event_id, octet_length(b.blob) AS bytes,
+    SELECT hot.first_event_id
+    FROM (SELECT b.first_event_id,
                  row_number() OVER by_id AS batches,
                  sum(b.row_count) OVER by_id - b.row_count AS events_before,
                  sum(b.memory_bytes) OVER by_id AS memory

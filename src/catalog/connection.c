@@ -164,6 +164,18 @@ bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams
     return true;
 }
 
+bool catalog_query_ids(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                       GbIdList *ids, GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena, sql, params, &result, error))
+        return false;
+
+    for (size_t row = 0; row < result.row_count; row++)
+        ARRAY_PUSH(arena, ids, result_integer(&result, row, 0));
+    return true;
+}
+
 bool catalog_begin(GbCatalog *catalog, GbError *error)
 {
     catalog->in_transaction = catalog_execute(catalog, "BEGIN", NO_PARAMS, error);

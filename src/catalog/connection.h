@@ -26,6 +26,12 @@ bool catalog_execute(GbCatalog *catalog, const char *sql, GbParams params, GbErr
 bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
                    GbResult *result, GbError *error);
 
+typedef GB_ARRAY(int64_t) GbIdList;
+
+/* Appends the first column of each row. */
+bool catalog_query_ids(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                       GbIdList *ids, GbError *error);
+
 /* Starts a transaction. If that succeeds, catalog_finish must follow. */
 bool catalog_begin(GbCatalog *catalog, GbError *error);
 

@@ -88,6 +88,14 @@ GbParam param_array(GbParamArray *array)
     return (GbParam){.bytes = buffer_bytes(&array->buffer)};
 }
 
+GbParam param_bigints(GbArena *arena, const int64_t *values, size_t count)
+{
+    GbParamArray array = param_array_start(arena, GB_SQL_BIGINT);
+    for (size_t i = 0; i < count; i++)
+        param_array_add(&array, param_bigint(values[i]));
+    return param_array(&array);
+}
+
 int64_t result_integer(const GbResult *result, size_t row, size_t column)
 {
     GbBytes bytes = result_bytes(result, row, column);

@@ -51,6 +51,8 @@ GbParamArray param_array_start(GbArena *arena, GbSqlType element_type);
 void param_array_add(GbParamArray *array, GbParam element);
 GbParam param_array(GbParamArray *array);
 
+GbParam param_bigints(GbArena *arena, const int64_t *values, size_t count);
+
 /* A statement's result. Each cell is NUL-terminated; a NULL has no data. */
 typedef struct {
     size_t row_count;

@@ -1,1 +1,7 @@
-core_sources += files()
+core_sources += files(
+  'commit.c',
+  'discovery.c',
+  'schema.c',
+  'tally.c',
+  'writer.c',
+)

@@ -1,0 +1,184 @@
+#include "ingest/commit.h"
+
+#include "common/clock.h"
+#include "common/failpoint.h"
+#include "common/log.h"
+#include "ingest/discovery.h"
+
+/* Other gateways and SQL add to the hot tail too, so an estimate of its size lasts only so long. */
+#define HOT_ESTIMATE_LIFETIME GB_SECOND
+
+typedef struct {
+    GbCatalog *catalog;
+    GbArena *arena;
+    GbDatasetMemory *dataset;
+    int64_t dataset_id;
+    GbUncountedBatches uncounted;
+} Commit;
+
+static bool open_dataset(Commit *commit, const GbWriteRequest *request, GbError *error)
+{
+    int64_t revision = 0;
+    if (!catalog_open_dataset(commit->catalog, commit->arena, request->tenant_id, request->dataset,
+                              &commit->dataset_id, &revision, error))
+        return false;
+
+    GbDatasetMemory *dataset = commit->dataset;
+    return schema_is_current(&dataset->schema, commit->dataset_id, revision) ||
+           schema_load(&dataset->schema, commit->catalog, commit->dataset_id, error);
+}
+
+/* Refuses the write if the hot tail is full. An empty one takes a request of any size. */
+static bool check_room(Commit *commit, GbPendingWrite *write, GbError *error)
+{
+    GbDatasetMemory *dataset = commit->dataset;
+    uint64_t limit = dataset->schema.limits.hot_tail_bytes;
+    int64_t now = clock_monotonic();
+
+    if (dataset->hot_bytes >= limit || now - dataset->measured_at > HOT_ESTIMATE_LIFETIME) {
+        if (!catalog_hot_bytes(commit->catalog, commit->arena, commit->dataset_id,
+                               &dataset->hot_bytes, error))
+            return false;
+        dataset->measured_at = now;
+    }
+
+    if (dataset->hot_bytes >= limit) {
+        error_fill(&write->error, GB_ERROR_UNAVAILABLE,
+                   "the hot tail of dataset \"%s\" is full, as sealing is behind",
+                   write->request->dataset);
+        error_fill_hint(&write->error, "Send the events again later. `gobble status` shows the "
+                                       "hot tail; the policy's hot_tail_bytes bounds it.");
+    }
+    return true;
+}
+
+static void replay(GbPendingWrite *write, const GbReceipt *earlier)
+{
+    if (memcmp(&earlier->body_hash, &write->request->body_hash, sizeof(GbSha256)) == 0) {
+        write->reply = earlier->reply;
+        return;
+    }
+    error_fill(&write->error, GB_ERROR_CONFLICT,
+               "the idempotency key was already used for another body");
+    error_fill_hint(&write->error, "Give each distinct request a key of its own.");
+}
+
+static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *error)
+{
+    const GbWriteRequest *request = write->request;
+    GbTally merged = {.paths.arena = commit->arena};
+    for (size_t i = 0; request->batch_count > 1 && i < request->batch_count; i++)
+        tally_add(&merged, &request->batches[i]->tally);
+    const GbTally *tally = request->batch_count == 1 ? &request->batches[0]->tally : &merged;
+
+    GbSchema *schema = &commit->dataset->schema;
+    if (!discovery_learn(schema, commit->catalog, tally, error))
+        return false;
+
+    GbSchemaWarnings warnings = discovery_warnings(schema, write->arena, tally);
+    write->reply =
+        request->make_reply(request->reply_context, write->arena, warnings.items, warnings.count);
+    return true;
+}
+
+static bool store_batches(Commit *commit, const GbWriteRequest *request, GbError *error)
+{
+    const GbSchema *schema = &commit->dataset->schema;
+    bool needs_schema = schema_has_changes(schema);
+
+    for (size_t i = 0; i < request->batch_count; i++) {
+        const GbPreparedBatch *prepared = request->batches[i];
+        GbKindCounts counts = {0};
+        if (!needs_schema)
+            counts = schema_counts(schema, commit->arena, &prepared->tally);
+
+        int64_t first_id = 0;
+        if (!catalog_store_batch(commit->catalog, commit->arena, commit->dataset_id,
+                                 &prepared->batch, request->ingest_time,
+                                 needs_schema ? NULL : &counts, &first_id, error))
+            return false;
+
+        commit->dataset->hot_bytes += prepared->batch.blob.length;
+        if (needs_schema)
+            ARRAY_PUSH(commit->arena, &commit->uncounted,
+                       (GbUncountedBatch){first_id, &prepared->tally});
+    }
+    return true;
+}
+
+/* Fails only for what fails the whole transaction. A refusal of this write is its own error. */
+static bool store_write(Commit *commit, GbPendingWrite *write, GbError *error)
+{
+    const char *key = write->request->idempotency_key;
+    GbReceipt earlier = {0};
+    if (key && !catalog_find_receipt(commit->catalog, write->arena, commit->dataset_id, key,
+                                     &earlier, error))
+        return false;
+    if (earlier.exists) {
+        replay(write, &earlier);
+        return true;
+    }
+
+    if (!check_room(commit, write, error))
+        return false;
+    if (write->error.kind != GB_OK)
+        return true;
+    if (!learn_and_reply(commit, write, error))
+        return false;
+
+    /* Another gateway may have taken the key since we looked. */
+    GbReceipt receipt = {.body_hash = write->request->body_hash, .reply = write->reply};
+    if (key && !catalog_take_key(commit->catalog, write->arena, commit->dataset_id, key, &receipt,
+                                 &earlier, error))
+        return false;
+    if (earlier.exists) {
+        replay(write, &earlier);
+        return true;
+    }
+
+    return store_batches(commit, write->request, error);
+}
+
+static bool store_writes(Commit *commit, GbPendingWrite *writes, GbError *error)
+{
+    if (!open_dataset(commit, writes->request, error))
+        return false;
+
+    for (GbPendingWrite *write = writes; write; write = write->next) {
+        if (!store_write(commit, write, error))
+            return false;
+    }
+    return failpoint("ingest-committing", error);
+}
+
+/* The events are safe by now, so a failure here is left to the keeper. */
+static void finish_schema(Commit *commit, const char *dataset_name)
+{
+    GbSchema *schema = &commit->dataset->schema;
+    GbError error;
+    if (commit->uncounted.count == 0) {
+        /* Changes without a batch came from a request that lost the race for its key. */
+        if (schema_has_changes(schema))
+            schema_clear(schema);
+    } else if (!schema_save(schema, commit->catalog, &commit->uncounted, &error)) {
+        log_failure(&error, "leaving new fields of \"%s\" to the keeper", dataset_name);
+    }
+}
+
+void commit_writes(GbCatalog *catalog, GbDatasetMemory *dataset, GbPendingWrite *writes)
+{
+    Commit commit = {.catalog = catalog, .arena = arena_create(), .dataset = dataset};
+    GbError error;
+
+    if (catalog_begin(catalog, &error) &&
+        catalog_finish(catalog, store_writes(&commit, writes, &error), &error) &&
+        failpoint("ingest-committed", &error)) {
+        finish_schema(&commit, writes->request->dataset);
+    } else {
+        schema_clear(&dataset->schema);
+        for (GbPendingWrite *write = writes; write; write = write->next)
+            write->error = error;
+    }
+
+    arena_destroy(commit.arena);
+}

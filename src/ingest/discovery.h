@@ -1,0 +1,12 @@
+/* The rules by which fields are registered and become columns. docs/catalog.md states them. */
+#pragma once
+
+#include "ingest/schema.h"
+
+typedef GB_ARRAY(const char *) GbSchemaWarnings;
+
+/* Changes the schema for these events. It asks the catalog only before it widens a column. */
+bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbTally *tally, GbError *error);
+
+/* After learning: what the sender should know of misfits, and of fields left without a column. */
+GbSchemaWarnings discovery_warnings(const GbSchema *schema, GbArena *arena, const GbTally *tally);
