@@ -40,7 +40,7 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/harness/minio.py tests/harness/proxy.py
+	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/conftest.py tests/harness
 
 format: deps
 	@clang-format -i $(FILES)

@@ -20,6 +20,7 @@ deps_prefix = get_option('deps')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGOBBLE_VERSION="@0@"'.format(meson.project_version()),
+  '-DGOBBLE_POSTGRES_BIN="@0@"'.format(deps_prefix / 'bin'),
   '-isystem' + deps_prefix / 'include',
   '-fvisibility=hidden',
   '-fno-sanitize-recover=all',

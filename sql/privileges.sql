@@ -57,7 +57,7 @@ TO gobble_tenant;
 -- The gateway adds events, but cannot read any.
 GRANT EXECUTE ON FUNCTION
     gobble.authenticate, gobble.open_dataset, gobble.store_batch, gobble.hot_bytes,
-    gobble.find_idempotency_key, gobble.take_idempotency_key
+    gobble.find_idempotency_key, gobble.take_idempotency_key, gobble.worker_addresses
 TO gobble_gateway;
 
 -- Both it and the keeper discover schemas.

@@ -24,3 +24,9 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     DELETE FROM gobble.worker WHERE (host, port, secret) = (own_host, own_port, own_secret)
 $$;
 
+-- Where the workers are, without their secrets, so that the gateway can tell whether any answers.
+CREATE FUNCTION gobble.worker_addresses() RETURNS TABLE (host text, port integer)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT host, port FROM gobble.worker WHERE lease_until > now() ORDER BY lease_until DESC
+$$;
+

@@ -45,3 +45,15 @@ bool catalog_set_login(GbCatalog *catalog, const char *role, const char *login,
     arena_destroy(arena);
     return set;
 }
+
+bool catalog_ensure_database(GbCatalog *catalog, const char *name, GbError *error)
+{
+    GbArena *arena = arena_create();
+    const char *create = arena_printf(arena, "CREATE DATABASE \"%s\"", name);
+    GbResult found;
+    bool ensured = catalog_query(catalog, arena, "SELECT FROM pg_database WHERE datname = $1",
+                                 PARAMS(param_string(name)), &found, error) &&
+                   (found.row_count > 0 || catalog_execute(catalog, create, NO_PARAMS, error));
+    arena_destroy(arena);
+    return ensured;
+}

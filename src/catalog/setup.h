@@ -14,3 +14,6 @@ bool catalog_install(GbCatalog *catalog, const char *store_url, GbError *error);
 /* Creates `login` as a member of one of the roles above, or sets its password. */
 bool catalog_set_login(GbCatalog *catalog, const char *role, const char *login,
                        const char *password, GbError *error);
+
+/* Creates a database on the same server, unless it exists. The name must need no escaping. */
+bool catalog_ensure_database(GbCatalog *catalog, const char *name, GbError *error);

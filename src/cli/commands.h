@@ -5,8 +5,13 @@
 
 /* clang-format off */
 #define GB_COMMANDS(X) \
+    X(up_command) \
     X(down_command) \
+    X(status_command) \
+    X(env_command) \
+    X(sql_command) \
     X(generate_command) \
+    X(gateway_command) \
     /* end */
 /* clang-format on */
 

@@ -52,14 +52,18 @@ static bool bind_and_listen(int listener, const struct addrinfo *place, uint16_t
     return true;
 }
 
-int address_listen(GbAddress *address, GbError *error)
+/* Returns getaddrinfo's code. */
+static int resolve(GbAddress address, struct addrinfo **place)
 {
     char port[8];
-    snprintf(port, sizeof(port), "%d", address->port);
+    snprintf(port, sizeof(port), "%d", address.port);
+    return getaddrinfo(address.host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, place);
+}
 
+int address_listen(GbAddress *address, GbError *error)
+{
     struct addrinfo *place;
-    int code =
-        getaddrinfo(address->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &place);
+    int code = resolve(*address, &place);
     if (code != 0) {
         error_set(error, GB_ERROR_INVALID, "cannot listen on %s: %s", address->host,
                   gai_strerror(code));
@@ -68,11 +72,29 @@ int address_listen(GbAddress *address, GbError *error)
 
     int listener = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (listener < 0 || !bind_and_listen(listener, place, &address->port)) {
-        error_from_errno(error, "cannot listen on port %s of %s", port, address->host);
+        error_from_errno(error, "cannot listen on port %d of %s", address->port, address->host);
         if (listener >= 0)
             close(listener);
         listener = -1;
     }
     freeaddrinfo(place);
     return listener;
+}
+
+bool address_accepts(GbAddress address)
+{
+    struct addrinfo *place;
+    if (resolve(address, &place) != 0)
+        return false;
+
+    bool accepts = false;
+    int probe = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (probe >= 0) {
+        struct timeval patience = {.tv_sec = 1};
+        setsockopt(probe, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
+        accepts = connect(probe, place->ai_addr, place->ai_addrlen) == 0;
+        close(probe);
+    }
+    freeaddrinfo(place);
+    return accepts;
 }

@@ -18,3 +18,6 @@ const char *address_format(GbArena *arena, GbAddress address);
 
 /* Returns a listening socket, or -1. Port 0 is replaced by the one that was picked. */
 int address_listen(GbAddress *address, GbError *error);
+
+/* Whether something accepts a connection there within a second. */
+bool address_accepts(GbAddress address);

@@ -1,1 +1,11 @@
-core_sources += files()
+core_sources += files(
+  'budget.c',
+  'exchange.c',
+  'gateway.c',
+  'health.c',
+  'keys.c',
+  'reply.c',
+  'request.c',
+  'routes.c',
+  'sql.c',
+)

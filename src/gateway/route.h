@@ -1,35 +1,65 @@
 /*
- * A route is one file that defines a GbRouteHandler, and one line in the table of routes.c.
+ * A route is one file that defines a GbRouteHandler, declared in routes.h, and one line in the
+ * table of routes.c.
  *
  * The server authenticates the caller and reads the whole body, within the limits, before it calls
  * the handler. A handler runs on its connection's own thread, so it may block.
  */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "common/buffer.h"
-#include "common/error.h"
 #include "common/limits.h"
+#include "gateway/budget.h"
+#include "gateway/health.h"
+#include "gateway/keys.h"
+#include "ingest/writer.h"
 
 /* What all requests share. */
 typedef struct {
     GbLimits limits;
-    const char *catalog; /* the gateway's own login, as a libpq connection string */
-    struct GbWriter *writer;
+    unsigned idle_seconds;
+    const char *server; /* the catalog's connection string, without a user */
+    GbWriter *writer;
+    GbKeys *keys;
+    GbHealth *health;
+    GbBudget body_memory;
+    GbBudget work_memory;
+    GbBudget sql_sessions;
+    atomic_size_t open_requests;
 } GbGateway;
 
 typedef struct {
     GbGateway *gateway;
     GbArena *arena;       /* lasts until the reply has been sent */
-    const char *tenant;   /* whose key it bears; NULL on a public route */
+    const char *key;      /* NULL on a public route */
+    GbCaller caller;      /* whose key that is */
     const char *wildcard; /* the part of the path that matched the route's "*" */
     GbBytes body;         /* as sent, so perhaps compressed; at most limits.request_bytes */
     struct MHD_Connection *connection;
+    size_t work_memory_held;
 } GbRequest;
+
+typedef enum {
+    GB_STREAM_MORE,
+    GB_STREAM_DONE,
+    GB_STREAM_BROKEN, /* the connection is cut after this piece, so no client takes it as whole */
+} GbStreamState;
+
+/* The rest of a reply that is too long to hold. */
+typedef struct {
+    GbStreamState (*next)(void *context, GbBuffer *piece);
+    void (*close)(void *context);
+    void *context;
+} GbReplyStream;
 
 typedef struct {
     int status;               /* starts as 200 */
     const char *content_type; /* starts as application/json */
     GbBuffer body;
+    GbReplyStream stream; /* optional; follows the body */
+    const char *sqlstate; /* optional; shown with the handler's error */
 } GbReply;
 
 /* On failure the server replies with the error as JSON, under error_http_status. */
@@ -38,3 +68,12 @@ typedef bool GbRouteHandler(GbRequest *request, GbReply *reply, GbError *error);
 /* A header, by its name in any letter case, or a parameter of the URL. NULL if it is absent. */
 const char *request_header(const GbRequest *request, const char *name);
 const char *request_parameter(const GbRequest *request, const char *name);
+
+/* The client's socket, only to notice that the client has left. */
+int request_socket(const GbRequest *request);
+
+/*
+ * Claims memory that the handler is about to use, until the request ends. The first claim waits
+ * its turn for a while. An overloaded gateway is GB_ERROR_UNAVAILABLE.
+ */
+bool request_claim_memory(GbRequest *request, size_t bytes, GbError *error);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "common/buffer.h"
+#include "common/disk.h"
 
 const char *files_absolute(GbArena *arena, const char *path)
 {
@@ -25,54 +25,45 @@ bool files_exist(const char *path)
     return access(path, F_OK) == 0;
 }
 
-bool files_make_folder(GbArena *arena, const char *path, GbError *error)
+bool files_make_folder(const char *path, mode_t mode, GbError *error)
 {
-    char *prefix = arena_printf(arena, "%s/", path);
-    for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(prefix, 0700) != 0 && errno != EEXIST)
-            return error_from_errno(error, "cannot create %s", prefix);
-        *slash = '/';
+    return disk_make_folders(path, mode) || error_from_errno(error, "cannot create %s", path);
+}
+
+const char *files_read_rest(GbArena *arena, FILE *file, const char *name, GbError *error)
+{
+    GbBuffer text = {.arena = arena};
+    while (!feof(file) && !ferror(file))
+        text.length += fread(buffer_reserve(&text, BUFSIZ), 1, BUFSIZ, file);
+    if (ferror(file)) {
+        error_from_errno(error, "cannot read %s", name);
+        return NULL;
     }
-    return true;
+
+    if (text.length > 0 && text.data[text.length - 1] == '\n')
+        text.length--;
+    return buffer_string(&text);
 }
 
 const char *files_read(GbArena *arena, const char *path, GbError *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
+    FILE *file = fopen(path, "re");
+    if (!file) {
         bool missing = errno == ENOENT;
         error_from_errno(error, "cannot read %s", path);
         error->kind = missing ? GB_ERROR_NOT_FOUND : GB_ERROR_IO;
         return NULL;
     }
 
-    GbBuffer text = {.arena = arena};
-    ssize_t got;
-    while ((got = read(file, buffer_reserve(&text, BUFSIZ), BUFSIZ)) > 0)
-        text.length += (size_t)got;
-    if (got < 0)
-        error_from_errno(error, "cannot read %s", path);
-    close(file);
-
-    if (text.length > 0 && text.data[text.length - 1] == '\n')
-        text.length--;
-    return got < 0 ? NULL : buffer_string(&text);
+    const char *text = files_read_rest(arena, file, path, error);
+    fclose(file);
+    return text;
 }
 
-bool files_rename(GbArena *arena, const char *from, const char *to, GbError *error)
+bool files_rename(const char *from, const char *to, GbError *error)
 {
-    if (rename(from, to) != 0)
-        return error_from_errno(error, "cannot rename %s to %s", from, to);
-
-    const char *parent = dirname(arena_strdup(arena, to));
-    int folder = open(parent, O_RDONLY | O_CLOEXEC);
-    if (folder < 0)
-        return error_from_errno(error, "cannot open %s", parent);
-
-    bool synced = fsync(folder) == 0 || error_from_errno(error, "cannot sync %s", parent);
-    close(folder);
-    return synced;
+    return (rename(from, to) == 0 && disk_sync_parent(to)) ||
+           error_from_errno(error, "cannot rename %s to %s", from, to);
 }
 
 bool files_write(GbArena *arena, const char *path, const char *text, GbError *error)
@@ -82,10 +73,10 @@ bool files_write(GbArena *arena, const char *path, const char *text, GbError *er
     if (file < 0)
         return error_from_errno(error, "cannot write %s", path);
 
-    bool written = (dprintf(file, "%s", text) >= 0 && fsync(file) == 0) ||
+    bool written = (disk_write_at(file, bytes_of(text), 0) && fsync(file) == 0) ||
                    error_from_errno(error, "cannot write %s", path);
     close(file);
-    return written && files_rename(arena, draft, path, error);
+    return written && files_rename(draft, path, error);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)

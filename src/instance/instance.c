@@ -1,8 +1,9 @@
 #include "instance/instance.h"
 
 #include "instance/files.h"
+#include "instance/presence.h"
 
-const char *role_name(GbRole role)
+const char *instance_role_name(GbRole role)
 {
     static const char *const names[GB_ROLE_COUNT] = {
         [GB_ROLE_SUPERVISOR] = "supervisor", [GB_ROLE_POSTGRES] = "postgres",
@@ -48,11 +49,26 @@ bool instance_check_exists(const GbInstance *instance, GbError *error)
     return error_hint(error, "Start one with `gobble up --detach`, or name its folder with --dir.");
 }
 
+bool instance_check_running(const GbInstance *instance, GbError *error)
+{
+    if (presence_is_running(instance, GB_ROLE_SUPERVISOR))
+        return true;
+    if (!instance_check_exists(instance, error))
+        return false;
+
+    error_set(error, GB_ERROR_UNAVAILABLE, "the instance in %s is not running", instance->folder);
+    return error_hint(error, "Start it with `gobble up --detach`.");
+}
+
 bool instance_create_folders(const GbInstance *instance, GbError *error)
 {
+    /* PostgreSQL may run as another user, who must pass through to its own folder. */
+    if (!files_make_folder(instance->folder, 0711, error))
+        return false;
+
     static const char *const folders[] = {"logs", "run", "secrets"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        if (!files_make_folder(instance->arena, instance_path(instance, folders[i]), error))
+        if (!files_make_folder(instance_path(instance, folders[i]), 0700, error))
             return false;
     }
     return true;
@@ -71,4 +87,15 @@ const char *instance_store(const GbInstance *instance)
 {
     const char *store = settings_text(&instance->settings, GB_SETTING_STORE);
     return store ? store : instance_path(instance, "store");
+}
+
+const char *instance_cache(const GbInstance *instance)
+{
+    const char *cache = settings_text(&instance->settings, GB_SETTING_CACHE);
+    return cache ? cache : instance_path(instance, "cache");
+}
+
+bool instance_has_own_postgres(const GbInstance *instance)
+{
+    return !settings_text(&instance->settings, GB_SETTING_POSTGRES);
 }

@@ -24,13 +24,14 @@ typedef struct {
     GbSettings settings;
 } GbInstance;
 
-const char *role_name(GbRole role);
+const char *instance_role_name(GbRole role);
 
 /* Reads the folder's settings, then the GOBBLE_* variables. The folder need not exist. */
 GbInstance *instance_open(GbArena *arena, const char *folder, GbError *error);
 
-/* Fails, with a hint, if `gobble up` never ran in the folder. */
+/* These fail, with a hint, if `gobble up` never ran in the folder, or is not running now. */
 bool instance_check_exists(const GbInstance *instance, GbError *error);
+bool instance_check_running(const GbInstance *instance, GbError *error);
 
 /* Makes the folder if it is new, and keeps the settings for later runs. */
 bool instance_create_folders(const GbInstance *instance, GbError *error);
@@ -40,6 +41,12 @@ const char *instance_path(const GbInstance *instance, const char *relative);
 
 /* As store_open takes it. */
 const char *instance_store(const GbInstance *instance);
+
+/* The worker's folder. */
+const char *instance_cache(const GbInstance *instance);
+
+/* False if it was given an existing server. */
+bool instance_has_own_postgres(const GbInstance *instance);
 
 /*
  * Logins, as libpq connection strings with their passwords. They fail, with a hint, if the

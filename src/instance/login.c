@@ -1,24 +1,18 @@
-#include "instance/files.h"
+#include "catalog/login.h"
+#include "instance/endpoints.h"
 #include "instance/instance.h"
-#include "instance/presence.h"
 #include "instance/secrets.h"
 
 static const char *login_as(const GbInstance *instance, const char *user, GbError *error)
 {
-    if (!instance_check_exists(instance, error))
+    if (!instance_check_running(instance, error))
         return NULL;
-    if (!presence_is_running(instance, GB_ROLE_SUPERVISOR)) {
-        error_set(error, GB_ERROR_UNAVAILABLE, "the instance in %s is not running",
-                  instance->folder);
-        error_hint(error, "Start it with `gobble up --detach`.");
-        return NULL;
-    }
 
-    const char *server = files_read(instance->arena, instance_path(instance, "run/server"), error);
+    const char *server = endpoints_server(instance, error);
     const char *password = server ? secrets_password(instance, user, error) : NULL;
     if (!password)
         return NULL;
-    return arena_printf(instance->arena, "%s user=%s password=%s", server, user, password);
+    return login_as_user(instance->arena, server, user, password);
 }
 
 const char *instance_role_login(const GbInstance *instance, GbRole role, GbError *error)

@@ -1,9 +1,16 @@
 core_sources += files(
+  'account.c',
+  'cluster.c',
+  'detach.c',
+  'endpoints.c',
   'files.c',
   'instance.c',
   'login.c',
   'presence.c',
+  'process.c',
+  'provision.c',
   'secrets.c',
   'settings.c',
   'stop.c',
+  'supervisor.c',
 )

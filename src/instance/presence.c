@@ -17,7 +17,8 @@ enum {
 
 static const char *pid_path(const GbInstance *instance, GbRole role)
 {
-    return arena_printf(instance->arena, "%s/run/%s.pid", instance->folder, role_name(role));
+    return arena_printf(instance->arena, "%s/run/%s.pid", instance->folder,
+                        instance_role_name(role));
 }
 
 int presence_claim(const GbInstance *instance, GbRole role, GbError *error)
@@ -37,7 +38,7 @@ int presence_claim(const GbInstance *instance, GbRole role, GbError *error)
 
     close(claim);
     error_set(error, GB_ERROR_CONFLICT, "an earlier %s of this instance is still running",
-              role_name(role));
+              instance_role_name(role));
     return -1;
 }
 

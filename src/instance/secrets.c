@@ -9,7 +9,7 @@ enum {
 
 const char *secrets_role_user(const GbInstance *instance, GbRole role)
 {
-    return arena_printf(instance->arena, "gobble_%s", role_name(role));
+    return arena_printf(instance->arena, "gobble_%s_login", instance_role_name(role));
 }
 
 const char *secrets_password_path(const GbInstance *instance, const char *user)

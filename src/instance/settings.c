@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "catalog/login.h"
 #include "common/address.h"
 #include "common/clock.h"
 #include "common/quantity.h"
@@ -22,9 +23,9 @@ const GbSettingInfo setting_table[GB_SETTING_COUNT] = {
     [GB_SETTING_PG_PORT] = {"pg-port", "N", GB_SETTING_KIND_PORT, GB_FOR_UP, "7432",
                             .maximum = UINT16_MAX,
                             .help = "The private PostgreSQL's port; 0 picks one"},
-    [GB_SETTING_POSTGRES] = {"postgres", "URL", GB_SETTING_KIND_TEXT, GB_FOR_UP,
+    [GB_SETTING_POSTGRES] = {"postgres", "URL", GB_SETTING_KIND_LOGIN, GB_FOR_UP,
                              .help = "Use this PostgreSQL, as a superuser, not a private one"},
-    [GB_SETTING_CATALOG] = {"catalog", "URL", GB_SETTING_KIND_TEXT, FOR_ROLES,
+    [GB_SETTING_CATALOG] = {"catalog", "URL", GB_SETTING_KIND_LOGIN, FOR_ROLES,
                             .help = "The role's PostgreSQL login (default: the instance's)"},
     [GB_SETTING_STORE] = {"store", "URL", GB_SETTING_KIND_LOCATION,
                           GB_FOR_UP | GB_FOR_KEEPER | GB_FOR_WORKER,
@@ -84,7 +85,9 @@ static bool check(GbArena *arena, const GbSettingInfo *info, const char *text, G
 {
     if (strchr(text, '\n'))
         return error_set(error, GB_ERROR_USAGE, "it holds a line break");
-    if (info->kind == GB_SETTING_KIND_TEXT || info->kind == GB_SETTING_KIND_LOCATION)
+    if (info->kind == GB_SETTING_KIND_LOGIN)
+        return login_check(text, error);
+    if (info->kind == GB_SETTING_KIND_LOCATION)
         return true;
 
     GbAddress address;

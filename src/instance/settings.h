@@ -40,7 +40,7 @@ enum {
 };
 
 typedef enum {
-    GB_SETTING_KIND_TEXT,
+    GB_SETTING_KIND_LOGIN,
     GB_SETTING_KIND_LOCATION, /* a URL, or a path that is made absolute */
     GB_SETTING_KIND_ADDRESS,
     GB_SETTING_KIND_PORT,

@@ -19,8 +19,8 @@ static bool signal_and_wait(const GbInstance *instance, GbRole role, int signal,
 static bool fail_to_stop(const GbInstance *instance, GbRole role, GbError *error)
 {
     error_set(error, GB_ERROR_UNAVAILABLE, "the %s (process %d, or a child of it) will not stop",
-              role_name(role), presence_last_pid(instance, role));
-    return error_hint(error, "See %s/logs/%s.log.", instance->folder, role_name(role));
+              instance_role_name(role), presence_last_pid(instance, role));
+    return error_hint(error, "See %s/logs/%s.log.", instance->folder, instance_role_name(role));
 }
 
 bool instance_stop_orphans(const GbInstance *instance, GbError *error)

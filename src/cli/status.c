@@ -1,0 +1,110 @@
+#include "catalog/status.h"
+
+#include <stdio.h>
+
+#include "cli/commands.h"
+#include "instance/endpoints.h"
+#include "instance/presence.h"
+
+static const GbHeading role_headings[] = {
+    {.name = "role"},
+    {.name = "state"},
+    {.name = "pid", .kind = GB_CELL_NUMBER},
+    {.name = "location"},
+};
+
+static const GbHeading dataset_headings[GB_STATUS_CELL_COUNT] = {
+    [GB_STATUS_DATASET] = {.name = "dataset"},
+    [GB_STATUS_HOT_ROWS] = {.name = "hot_rows", .kind = GB_CELL_NUMBER},
+    [GB_STATUS_HOT_BYTES] = {.name = "hot_bytes", .kind = GB_CELL_SIZE},
+    [GB_STATUS_SEALED_ROWS] = {.name = "sealed_rows", .kind = GB_CELL_NUMBER},
+    [GB_STATUS_SEGMENTS] = {.name = "segments", .kind = GB_CELL_NUMBER},
+    [GB_STATUS_BYTES] = {.name = "bytes", .kind = GB_CELL_SIZE},
+    [GB_STATUS_SYNOPSIS_BYTES] = {.name = "synopsis_bytes", .kind = GB_CELL_SIZE},
+    [GB_STATUS_SEAL_ERROR] = {.name = "seal_error"},
+};
+
+static const char *location_of(const GbInstance *instance, GbRole role)
+{
+    GbError unknown;
+    switch (role) {
+    case GB_ROLE_SUPERVISOR:
+        return instance->folder;
+    case GB_ROLE_POSTGRES:
+        return endpoints_server_address(instance, &unknown);
+    case GB_ROLE_KEEPER:
+        return instance_store(instance);
+    case GB_ROLE_WORKER:
+        return instance_cache(instance);
+    default:
+        return endpoints_url(instance, &unknown);
+    }
+}
+
+static void report_roles(const GbInvocation *invocation)
+{
+    const GbInstance *instance = invocation->instance;
+    GbReport *report =
+        report_start(invocation->arena, invocation->format, role_headings, COUNT_OF(role_headings));
+
+    for (GbRole role = 0; role < GB_ROLE_COUNT; role++) {
+        const char *state = "stopped";
+        const char *pid = NULL;
+        if (role == GB_ROLE_POSTGRES && !instance_has_own_postgres(instance)) {
+            state = "external";
+        } else if (presence_is_running(instance, role)) {
+            state = "running";
+            pid = arena_printf(invocation->arena, "%d", presence_last_pid(instance, role));
+        }
+        report_row(report, (const char *[]){instance_role_name(role), state, pid,
+                                            location_of(instance, role)});
+    }
+    report_finish(report);
+}
+
+static bool report_datasets(const GbInvocation *invocation, GbError *error)
+{
+    const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
+    if (!login)
+        return false;
+
+    GbResult datasets;
+    GbCatalog *catalog = catalog_open(login, "gobble status");
+    bool read = catalog_dataset_status(catalog, invocation->arena, &datasets, error);
+    catalog_close(catalog);
+    if (!read)
+        return false;
+
+    if (invocation->format == GB_FORMAT_TABLE)
+        putchar('\n');
+    GbReport *report =
+        report_start(invocation->arena, invocation->format, dataset_headings, GB_STATUS_CELL_COUNT);
+    for (size_t row = 0; row < datasets.row_count; row++) {
+        const char *cells[GB_STATUS_CELL_COUNT];
+        for (size_t column = 0; column < GB_STATUS_CELL_COUNT; column++)
+            cells[column] = result_string(&datasets, row, column);
+        report_row(report, cells);
+    }
+    report_finish(report);
+    return true;
+}
+
+static bool run(const GbInvocation *invocation, GbError *error)
+{
+    const GbInstance *instance = invocation->instance;
+    if (!instance_check_exists(instance, error))
+        return false;
+
+    /* A CSV file holds one table. */
+    if (invocation->format != GB_FORMAT_CSV)
+        report_roles(invocation);
+    return report_datasets(invocation, error) && endpoints_check_health(instance, error);
+}
+
+const GbCommand status_command = {
+    .name = "status",
+    .summary = "Show the roles, and each dataset's hot tail, segments and sizes",
+    .reports = true,
+    .example = "gobble status --format json",
+    .run = run,
+};

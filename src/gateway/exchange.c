@@ -1,0 +1,199 @@
+#include "gateway/exchange.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/quantity.h"
+#include "gateway/reply.h"
+#include "gateway/routes.h"
+
+#define LINGER_PATIENCE (5 * GB_SECOND)
+
+typedef struct {
+    GbRequest request;
+    GbReply reply;
+    const GbRoute *route;
+    GbBuffer body;
+    size_t body_memory_held;
+    bool body_unread; /* the reply came first */
+} GbExchange;
+
+static GbExchange *exchange_create(GbGateway *gateway, struct MHD_Connection *connection)
+{
+    GbArena *arena = arena_create();
+    GbExchange *exchange = ARENA_NEW(arena, GbExchange);
+    exchange->request = (GbRequest){.gateway = gateway, .arena = arena, .connection = connection};
+    exchange->reply = (GbReply){
+        .status = MHD_HTTP_OK,
+        .content_type = "application/json",
+        .body = {.arena = arena},
+    };
+    exchange->body.arena = arena;
+    gateway->open_requests++;
+    return exchange;
+}
+
+static void fail(GbExchange *exchange, const GbError *error)
+{
+    reply_set_error(&exchange->reply, error);
+    const GbRoute *route = exchange->route;
+    if (exchange->reply.status >= MHD_HTTP_INTERNAL_SERVER_ERROR && route && !route->is_public)
+        log_failure(error, "%s %s failed", route->method, route->pattern);
+}
+
+static bool check_size(const GbRequest *request, uint64_t size, GbError *error)
+{
+    size_t limit = request->gateway->limits.request_bytes;
+    if (size <= limit)
+        return true;
+
+    error_set(error, GB_ERROR_LIMIT, "the request is larger than the limit of %s",
+              quantity_format_size(request->arena, limit));
+    return error_hint(error, "Send smaller requests, or raise --max-request-size.");
+}
+
+static bool authenticate(GbRequest *request, GbError *error)
+{
+    request->key = keys_extract(request->arena, request_header(request, "Authorization"), error);
+    return request->key && keys_identify(request->gateway->keys, request->arena, request->key,
+                                         &request->caller, error);
+}
+
+static bool takes_method(const GbRoute *route, const char *method)
+{
+    return strcmp(route->method, strcmp(method, "HEAD") == 0 ? "GET" : method) == 0;
+}
+
+/* Decides all that the headers can decide, before any of the body is read. */
+static bool admit(GbExchange *exchange, const char *path, const char *method, GbError *error)
+{
+    GbRequest *request = &exchange->request;
+    const GbRoute *route = exchange->route = routes_find(request, path);
+    if (!route) {
+        error_set(error, GB_ERROR_NOT_FOUND, "there is no route at this path");
+        return error_hint(error, "Events go to POST /v1/datasets/NAME/events.");
+    }
+    if (!takes_method(route, method))
+        return error_set(error, GB_ERROR_INVALID, "this route takes only %s", route->method);
+    if (!route->is_public && !authenticate(request, error))
+        return false;
+
+    const char *declared = request_header(request, "Content-Length");
+    return !declared || check_size(request, strtoull(declared, NULL, 10), error);
+}
+
+static bool begin(GbExchange *exchange, const char *path, const char *method)
+{
+    GbError error;
+    if (admit(exchange, path, method, &error))
+        return true;
+
+    fail(exchange, &error);
+    const GbRoute *route = exchange->route;
+    bool wrong_method = route && !takes_method(route, method);
+    if (wrong_method)
+        exchange->reply.status = MHD_HTTP_METHOD_NOT_ALLOWED;
+
+    exchange->body_unread = true;
+    return reply_send(&exchange->request, &exchange->reply, wrong_method ? route->method : NULL);
+}
+
+/* Memory is counted as it fills, so a client that declares much and sends little holds little. */
+static bool keep_piece(GbExchange *exchange, GbBytes piece, GbError *error)
+{
+    GbRequest *request = &exchange->request;
+    if (!check_size(request, exchange->body.length + piece.length, error))
+        return false;
+    if (!budget_take(&request->gateway->body_memory, &exchange->body_memory_held, piece.length, 0))
+        return error_set(error, GB_ERROR_UNAVAILABLE, "the gateway is receiving too much at once");
+
+    buffer_append_bytes(&exchange->body, piece);
+    return true;
+}
+
+static bool receive(GbExchange *exchange, GbBytes piece)
+{
+    /* Without a key, nobody may fill the gateway's memory. */
+    GbError error;
+    if (exchange->route->is_public || keep_piece(exchange, piece, &error))
+        return true;
+
+    fail(exchange, &error);
+    exchange->body_unread = true;
+    reply_send_early(&exchange->request, &exchange->reply);
+    return false;
+}
+
+static bool answer(GbExchange *exchange)
+{
+    GbRequest *request = &exchange->request;
+    request->body = exchange->body.length ? buffer_bytes(&exchange->body) : bytes_of("");
+
+    GbError error;
+    reply_set_working(request, true);
+    if (!exchange->route->handle(request, &exchange->reply, &error))
+        fail(exchange, &error);
+    reply_set_working(request, false);
+    return reply_send(request, &exchange->reply, NULL);
+}
+
+enum MHD_Result exchange_advance(void *gateway, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *piece,
+                                 size_t *piece_size, void **state)
+{
+    (void)version;
+    bool keeps_connection;
+    if (!*state) {
+        *state = exchange_create(gateway, connection);
+        keeps_connection = begin(*state, path, method);
+    } else if (*piece_size > 0) {
+        keeps_connection = receive(*state, (GbBytes){piece, *piece_size});
+        *piece_size = 0;
+    } else {
+        keeps_connection = answer(*state);
+    }
+    return keeps_connection ? MHD_YES : MHD_NO;
+}
+
+/* Closing a socket with input unread resets it, and a client still sending would miss the reply. */
+static void linger(int client)
+{
+    shutdown(client, SHUT_WR);
+
+    char discarded[16 * 1024];
+    struct pollfd input = {.fd = client, .events = POLLIN};
+    int64_t deadline = clock_monotonic() + LINGER_PATIENCE;
+    for (int64_t left = LINGER_PATIENCE; left > 0; left = deadline - clock_monotonic()) {
+        if (poll(&input, 1, (int)(left / GB_MILLISECOND)) <= 0 ||
+            recv(client, discarded, sizeof(discarded), 0) <= 0)
+            return;
+    }
+}
+
+void exchange_finish(void *unused, struct MHD_Connection *connection, void **state,
+                     enum MHD_RequestTerminationCode ending)
+{
+    (void)unused;
+    (void)connection;
+    (void)ending;
+    GbExchange *exchange = *state;
+    if (!exchange)
+        return;
+    *state = NULL;
+
+    GbGateway *gateway = exchange->request.gateway;
+    int lingering = exchange->body_unread ? request_socket(&exchange->request) : -1;
+    if (exchange->reply.stream.close)
+        exchange->reply.stream.close(exchange->reply.stream.context);
+
+    budget_release(&gateway->body_memory, &exchange->body_memory_held);
+    budget_release(&gateway->work_memory, &exchange->request.work_memory_held);
+    arena_destroy(exchange->request.arena);
+    gateway->open_requests--;
+
+    if (lingering >= 0)
+        linger(lingering);
+}

@@ -1,0 +1,102 @@
+#include "gateway/gateway.h"
+
+#include <microhttpd.h>
+#include <sys/resource.h>
+
+#include "catalog/login.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/shutdown.h"
+#include "gateway/exchange.h"
+
+#define DRAIN_PATIENCE (3 * GB_SECOND)
+
+enum {
+    MAX_CONNECTIONS = 2000,
+    /* Each is a PostgreSQL connection, and ingest must always find one free. */
+    MAX_SQL_SESSIONS = 64,
+    /* For a request's headers, and for each piece of its body. */
+    CONNECTION_BUFFER_BYTES = 128 * 1024,
+};
+
+static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options)
+{
+    GbGateway *gateway = ARENA_NEW(arena, GbGateway);
+    gateway->limits = options->limits;
+    gateway->idle_seconds = (unsigned)(options->idle_timeout / GB_SECOND);
+    gateway->server = login_server(arena, options->catalog);
+    gateway->writer = writer_create(options->catalog);
+    gateway->keys = keys_create(arena, options->catalog);
+    gateway->health = health_create(arena, options->catalog);
+
+    /* Bodies are budgeted apart from the work on them, which can then wait without deadlock. */
+    size_t for_bodies = options->memory_bytes / 4;
+    budget_init(&gateway->body_memory, GB_MAX(for_bodies, options->limits.request_bytes));
+    budget_init(&gateway->work_memory, options->memory_bytes - for_bodies);
+    budget_init(&gateway->sql_sessions, MAX_SQL_SESSIONS);
+    return gateway;
+}
+
+static void gateway_destroy(GbGateway *gateway)
+{
+    writer_destroy(gateway->writer);
+    keys_destroy(gateway->keys);
+    health_destroy(gateway->health);
+}
+
+/* The usual soft limit of 1,024 descriptors is below MAX_CONNECTIONS. */
+static void raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static struct MHD_Daemon *start_server(GbGateway *gateway, int listener)
+{
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, gateway->idle_seconds, NULL},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_finish, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+    return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, gateway, MHD_OPTION_ARRAY,
+                            options, MHD_OPTION_END);
+}
+
+static void stop_server(struct MHD_Daemon *server, const GbGateway *gateway)
+{
+    /* This also keeps the server from shutting down a socket that the supervisor shares. */
+    MHD_quiesce_daemon(server);
+
+    int64_t deadline = clock_monotonic() + DRAIN_PATIENCE;
+    while (gateway->open_requests > 0 && clock_monotonic() < deadline)
+        clock_sleep(10 * GB_MILLISECOND);
+    MHD_stop_daemon(server);
+}
+
+bool gateway_run(const GbGatewayOptions *options, GbError *error)
+{
+    GbArena *arena = arena_create();
+    GbGateway *gateway = gateway_create(arena, options);
+    raise_descriptor_limit();
+
+    struct MHD_Daemon *server = start_server(gateway, options->listener);
+    if (server) {
+        log_info("serving HTTP");
+        while (!shutdown_requested())
+            shutdown_wait(GB_MINUTE);
+        stop_server(server, gateway);
+    } else {
+        error_from_errno(error, "cannot start the HTTP server");
+    }
+
+    gateway_destroy(gateway);
+    arena_destroy(arena);
+    return server != NULL;
+}

@@ -1,0 +1,32 @@
+#include "gateway/routes.h"
+
+static const GbRoute routes[] = {
+    {"GET", "/healthz", true, route_health},
+    {"POST", "/v1/sql", false, route_sql},
+};
+
+static bool matches(GbRequest *request, const char *pattern, const char *path)
+{
+    const char *star = strchr(pattern, '*');
+    if (!star)
+        return strcmp(pattern, path) == 0;
+
+    size_t before = (size_t)(star - pattern);
+    if (strncmp(pattern, path, before) != 0)
+        return false;
+
+    GbBytes name = {path + before, strcspn(path + before, "/")};
+    if (name.length == 0 || strcmp(star + 1, name.data + name.length) != 0)
+        return false;
+    request->wildcard = arena_copy(request->arena, name).data;
+    return true;
+}
+
+const GbRoute *routes_find(GbRequest *request, const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        if (matches(request, routes[i].pattern, path))
+            return &routes[i];
+    }
+    return NULL;
+}

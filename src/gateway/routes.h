@@ -1,0 +1,17 @@
+/* Every route, and finding the one for a request. */
+#pragma once
+
+#include "gateway/route.h"
+
+GbRouteHandler route_health;
+GbRouteHandler route_sql;
+
+typedef struct {
+    const char *method;
+    const char *pattern; /* a path in which one "*" may stand for a name */
+    bool is_public;      /* needs no key */
+    GbRouteHandler *handle;
+} GbRoute;
+
+/* The route at this path, or NULL. Its method may be another. Sets the request's wildcard. */
+const GbRoute *routes_find(GbRequest *request, const char *path);

@@ -1,0 +1,89 @@
+/*
+ * POST /v1/sql. Each request logs in afresh with its key as the password, so it has exactly that
+ * key's rights, and nothing that it sets or leaves open can reach another request.
+ */
+#include <poll.h>
+
+#include "catalog/login.h"
+#include "catalog/session.h"
+#include "common/clock.h"
+#include "gateway/reply.h"
+#include "gateway/routes.h"
+
+#define SESSION_PATIENCE (10 * GB_SECOND)
+
+/* The status line waits for the first piece, so an error within that still gets its own. */
+#define PIECE_BYTES (64 * GB_KIB)
+
+typedef struct {
+    GbGateway *gateway;
+    GbSession *session;
+    size_t sessions_held;
+    bool done;
+} GbSqlRun;
+
+static void close_run(void *context)
+{
+    GbSqlRun *run = context;
+    session_close(run->session);
+    budget_release(&run->gateway->sql_sessions, &run->sessions_held);
+}
+
+/* Appends rows until the piece is full. Unless `patient`, it ends early when the server pauses. */
+static bool read_piece(GbSqlRun *run, GbBuffer *piece, bool patient, GbError *error)
+{
+    GbStep step = {.kind = GB_STEP_ROW};
+    while (piece->length < PIECE_BYTES && step.kind != GB_STEP_WAITING && !run->done) {
+        if (!session_next(run->session, patient || piece->length == 0, &step, error))
+            return false;
+        if (step.kind == GB_STEP_ROW)
+            row_append_json(piece, step.headings, step.cells, step.column_count);
+        run->done = step.kind == GB_STEP_ALL_DONE;
+    }
+    return true;
+}
+
+static GbStreamState next_piece(void *context, GbBuffer *piece)
+{
+    GbSqlRun *run = context;
+    GbError error;
+    if (read_piece(run, piece, false, &error))
+        return run->done ? GB_STREAM_DONE : GB_STREAM_MORE;
+
+    reply_append_error(piece, &error, session_sqlstate(run->session));
+    return GB_STREAM_BROKEN;
+}
+
+static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
+{
+    /* libpq keeps copies of the request, and of the server's reading of it. */
+    if (!request_claim_memory(request, 4 * request->body.length, error))
+        return false;
+    if (!budget_take(&run->gateway->sql_sessions, &run->sessions_held, 1, SESSION_PATIENCE))
+        return error_set(error, GB_ERROR_UNAVAILABLE, "too many queries are running");
+
+    const char *login =
+        login_as_user(request->arena, run->gateway->server, request->caller.login, request->key);
+    run->session = session_open(login, false, error);
+    if (!run->session)
+        return false;
+
+    session_watch(run->session, request_socket(request), POLLRDHUP);
+    return session_start_request(run->session, request->body, error);
+}
+
+bool route_sql(GbRequest *request, GbReply *reply, GbError *error)
+{
+    GbSqlRun *run = ARENA_NEW(request->arena, GbSqlRun);
+    run->gateway = request->gateway;
+    reply->content_type = "application/x-ndjson";
+    reply->stream = (GbReplyStream){.close = close_run, .context = run};
+
+    if (!start_run(request, run, error) || !read_piece(run, &reply->body, true, error)) {
+        reply->sqlstate = run->session ? session_sqlstate(run->session) : NULL;
+        return false;
+    }
+    if (!run->done)
+        reply->stream.next = next_piece;
+    return true;
+}

@@ -1,0 +1,154 @@
+#include "instance/endpoints.h"
+
+#include <curl/curl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "catalog/login.h"
+#include "common/address.h"
+#include "instance/cluster.h"
+#include "instance/files.h"
+
+#define URL_FILE "run/url"
+#define SERVER_FILE "run/server"
+
+enum {
+    HEALTH_TIMEOUT_SECONDS = 5,
+};
+
+const char *endpoints_url(const GbInstance *instance, GbError *error)
+{
+    return files_read(instance->arena, instance_path(instance, URL_FILE), error);
+}
+
+const char *endpoints_server(const GbInstance *instance, GbError *error)
+{
+    return files_read(instance->arena, instance_path(instance, SERVER_FILE), error);
+}
+
+const char *endpoints_server_address(const GbInstance *instance, GbError *error)
+{
+    const char *server = endpoints_server(instance, error);
+    if (!server)
+        return NULL;
+
+    const char *host = login_part(instance->arena, server, "host");
+    const char *port = login_part(instance->arena, server, "port");
+    return arena_printf(instance->arena, "%s:%s", host ? host : "localhost", port ? port : "5432");
+}
+
+static bool write_down(const GbInstance *instance, const char *file, const char *text,
+                       GbError *error)
+{
+    return files_write(instance->arena, instance_path(instance, file),
+                       arena_printf(instance->arena, "%s\n", text), error);
+}
+
+static int listen_preferring(GbAddress *address, const char *last_port, GbSetting setting,
+                             GbError *error)
+{
+    if (address->port == 0 && last_port) {
+        GbAddress as_before = {address->host, (uint16_t)strtol(last_port, NULL, 10)};
+        int listener = address_listen(&as_before, error);
+        if (listener >= 0) {
+            *address = as_before;
+            return listener;
+        }
+    }
+
+    int listener = address_listen(address, error);
+    if (listener < 0) {
+        error_hint(error, "Choose another with --%s; port 0 picks a free one.",
+                   setting_table[setting].name);
+    }
+    return listener;
+}
+
+static bool open_http(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
+{
+    GbArena *arena = instance->arena;
+    const char *last_url = endpoints_url(instance, error);
+    const char *colon = last_url ? strrchr(last_url, ':') : NULL;
+
+    GbAddress address;
+    if (!address_parse(arena, settings_text(&instance->settings, GB_SETTING_HTTP), &address, error))
+        return false;
+    int listener = listen_preferring(&address, colon ? colon + 1 : NULL, GB_SETTING_HTTP, error);
+    if (listener < 0)
+        return false;
+    endpoints->http_socket = listener;
+
+    if (strcmp(address.host, "0.0.0.0") == 0)
+        address.host = "127.0.0.1";
+    else if (strcmp(address.host, "::") == 0)
+        address.host = "::1";
+    const char *url = arena_printf(arena, "http://%s", address_format(arena, address));
+    return write_down(instance, URL_FILE, url, error);
+}
+
+static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
+{
+    GbArena *arena = instance->arena;
+    const char *existing = settings_text(&instance->settings, GB_SETTING_POSTGRES);
+    if (existing)
+        return write_down(instance, SERVER_FILE, login_server(arena, existing), error);
+
+    const char *last_server = endpoints_server(instance, error);
+    const char *last_port = last_server ? login_part(arena, last_server, "port") : NULL;
+    GbAddress address = {GB_CLUSTER_HOST,
+                         (uint16_t)settings_number(&instance->settings, GB_SETTING_PG_PORT)};
+    int trial = listen_preferring(&address, last_port, GB_SETTING_PG_PORT, error);
+    if (trial < 0)
+        return false;
+    close(trial);
+
+    endpoints->postgres_port = address.port;
+    const char *server =
+        arena_printf(arena, "host=%s port=%d dbname=%s sslmode=disable gssencmode=disable",
+                     address.host, address.port, GB_CLUSTER_DATABASE);
+    return write_down(instance, SERVER_FILE, server, error);
+}
+
+bool endpoints_open(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
+{
+    return open_http(instance, endpoints, error) && choose_server(instance, endpoints, error);
+}
+
+void endpoints_close(const GbEndpoints *endpoints)
+{
+    if (endpoints->http_socket)
+        close(endpoints->http_socket);
+}
+
+static size_t collect(const char *data, size_t size, size_t count, void *body)
+{
+    buffer_append(body, data, size * count);
+    return size * count;
+}
+
+bool endpoints_check_health(const GbInstance *instance, GbError *error)
+{
+    const char *url = endpoints_url(instance, error);
+    if (!url)
+        return false;
+
+    GbBuffer body = {.arena = instance->arena};
+    CURL *request = curl_easy_init();
+    curl_easy_setopt(request, CURLOPT_URL, arena_printf(instance->arena, "%s/healthz", url));
+    curl_easy_setopt(request, CURLOPT_PROXY, "");
+    curl_easy_setopt(request, CURLOPT_TIMEOUT, (long)HEALTH_TIMEOUT_SECONDS);
+    curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, collect);
+    curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
+
+    long status = 0;
+    CURLcode code = curl_easy_perform(request);
+    curl_easy_getinfo(request, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_cleanup(request);
+    if (status == 200)
+        return true;
+
+    const char *cause = code == CURLE_OK ? buffer_string(&body) : curl_easy_strerror(code);
+    error_set(error, GB_ERROR_UNAVAILABLE, "the instance is not healthy: %.*s",
+              (int)strcspn(cause, "\n"), cause);
+    return error_hint(error, "See the logs in %s/logs.", instance->folder);
+}

@@ -1,0 +1,25 @@
+/* Where a running instance is reached. The supervisor decides, and writes it down under run/. */
+#pragma once
+
+#include "instance/instance.h"
+
+typedef struct {
+    int http_socket;        /* held by the supervisor, so that clients wait out a restart */
+    uint16_t postgres_port; /* of the private server */
+} GbEndpoints;
+
+/* Where a setting asks for any free port, the last run's is preferred. */
+bool endpoints_open(const GbInstance *instance, GbEndpoints *endpoints, GbError *error);
+void endpoints_close(const GbEndpoints *endpoints);
+
+/* The gateway's URL. */
+const char *endpoints_url(const GbInstance *instance, GbError *error);
+
+/* PostgreSQL's connection string, without a user. */
+const char *endpoints_server(const GbInstance *instance, GbError *error);
+
+/* The same for people: HOST:PORT. */
+const char *endpoints_server_address(const GbInstance *instance, GbError *error);
+
+/* Asks the gateway whether ingest and queries work. The error says what does not. */
+bool endpoints_check_health(const GbInstance *instance, GbError *error);

@@ -1,0 +1,10 @@
+/* Giving an instance's PostgreSQL what the roles need. */
+#pragma once
+
+#include "instance/instance.h"
+
+/*
+ * Makes whatever is missing of the database, the catalog, the roles' logins and the default tenant
+ * with its key. It may be interrupted anywhere and run again.
+ */
+bool instance_provision(const GbInstance *instance, GbError *error);
