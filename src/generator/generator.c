@@ -21,7 +21,7 @@ enum {
     UNUSUAL_STATUS_ONE_IN = 10,
     RARE_MESSAGE_ONE_IN = 200000,
     EVENTS_PER_TRACE = 4,
-    TRACE_SPREAD = 32, /* the events among which one trace's lie */
+    TRACE_SPREAD = 16, /* the events among which one trace's lie */
     HOSTS_PER_SERVICE = 25,
     USER_COUNT = 1000000,
     VERSION_COUNT = 10,
@@ -209,15 +209,14 @@ static void put_placeholder(Event *event, char letter)
         put_number(event, "", 1 + below(event, 12), 1);
         break;
     case 'n':
-        put_number(event, "", below(event, 1000), 1);
+        put_number(event, "", below(event, 100), 1);
         break;
     case 'N':
         put_number(event, "", below(event, 10000), 1);
         break;
     case 'a':
-        put(event, "10");
-        for (int part = 0; part < 3; part++)
-            put_number(event, ".", below(event, 256), 1);
+        put_number(event, "10.0.", below(event, 256), 1);
+        put_number(event, ".", below(event, 256), 1);
         break;
     case 'j':
         put_hex(event, (uint32_t)random_next(&event->random), 8);
@@ -260,7 +259,7 @@ static void put_attribute(Event *event, uint32_t key)
     put(event, "\":");
 
     if (key % 3 == 0) {
-        put_number(event, "", below(event, 10000), 1);
+        put_number(event, "", below(event, 100), 1);
     } else if (key % 3 == 1) {
         put(event, "\"");
         put(event, PICK(event, resources));

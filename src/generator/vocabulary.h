@@ -24,11 +24,11 @@ static const char *const regions[] = {"us-east-1", "eu-west-1", "ap-south-1"};
  * In a message, each of these stands for something drawn at random:
  *
  *   %d  a number up to 12       %a  an IP address     %r  a resource
- *   %n  a number below 1,000    %j  a job id          %u  the event's user
+ *   %n  a number below 100      %j  a job id          %u  the event's user
  *   %N  a number below 10,000   %o  an order id
  */
 static const char *const messages[] = {
-    "request completed with %n rows",
+    "request completed, sent %n records",
     "job %j finished step %d of 12",
     "accepted connection from %a on listener %d",
     "order %o was updated by user %u",
