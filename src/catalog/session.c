@@ -181,6 +181,39 @@ static bool keep_result(GbSession *session, PGresult *result, GbError *error)
     return status != PGRES_FATAL_ERROR || fail_result(session, result, error);
 }
 
+static bool receive(GbSession *session, bool wait, GbError *error)
+{
+    struct pollfd watched[] = {
+        {.fd = PQsocket(session->connection), .events = POLLIN},
+        session->watched,
+    };
+    if (poll(watched, COUNT_OF(watched), wait ? -1 : 0) < 0 && errno != EINTR)
+        return error_from_errno(error, "cannot wait for PostgreSQL");
+    if (watched[1].revents)
+        return error_set(error, GB_ERROR_CANCELED, "the query was canceled");
+    return PQconsumeInput(session->connection) || fail_connection(session, error);
+}
+
+/* Waits for a command that was just sent. Even preparing may wait long, for a lock. */
+static bool await_command(GbSession *session, bool sent, GbError *error)
+{
+    if (!sent)
+        return fail_connection(session, error);
+
+    for (;;) {
+        while (PQisBusy(session->connection)) {
+            if (!receive(session, true, error))
+                return false;
+        }
+
+        PGresult *result = PQgetResult(session->connection);
+        if (!result)
+            return true;
+        if (!keep_result(session, result, error))
+            return false;
+    }
+}
+
 static bool start_statement(GbSession *session, const PGresult *request, GbError *error)
 {
     PGconn *connection = session->connection;
@@ -191,8 +224,8 @@ static bool start_statement(GbSession *session, const PGresult *request, GbError
     if (strcmp(params_type, "array") != 0 && strcmp(params_type, "null") != 0)
         return error_set(error, GB_ERROR_INVALID, "\"params\" must be an array");
 
-    if (!keep_result(session, PQprepare(connection, "", query, 0, NULL), error) ||
-        !keep_result(session, PQdescribePrepared(connection, ""), error))
+    if (!await_command(session, PQsendPrepare(connection, "", query, 0, NULL), error) ||
+        !await_command(session, PQsendDescribePrepared(connection, ""), error))
         return false;
 
     int count = PQntuples(request) - 1;
@@ -226,19 +259,6 @@ bool session_start_request(GbSession *session, GbBytes json, GbError *error)
                              error_context(error, "cannot read the request");
     PQclear(request);
     return started;
-}
-
-static bool receive(GbSession *session, bool wait, GbError *error)
-{
-    struct pollfd watched[] = {
-        {.fd = PQsocket(session->connection), .events = POLLIN},
-        session->watched,
-    };
-    if (poll(watched, COUNT_OF(watched), wait ? -1 : 0) < 0 && errno != EINTR)
-        return error_from_errno(error, "cannot wait for PostgreSQL");
-    if (watched[1].revents)
-        return error_set(error, GB_ERROR_CANCELED, "the query was canceled");
-    return PQconsumeInput(session->connection) || fail_connection(session, error);
 }
 
 static void read_headings(GbSession *session, size_t count)

@@ -108,7 +108,8 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
 
         const char *value = equals ? equals + 1 : "";
         if (option->value_name && !equals) {
-            if (++i == count || strncmp(arguments[i], "--", 2) == 0)
+            i++;
+            if (i == count || strncmp(arguments[i], "--", 2) == 0)
                 return error_set(error, GB_ERROR_USAGE, "--%s needs a value", option->name);
             value = arguments[i];
         }

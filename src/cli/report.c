@@ -86,6 +86,7 @@ static size_t append_visibly(GbBuffer *out, const char *text)
     for (int32_t next = 0; text[next];) {
         int32_t start = next;
         UChar32 character;
+        /* NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro */
         U8_NEXT_OR_FFFD(text, next, -1, character);
 
         if (!u_isISOControl(character)) {

@@ -54,6 +54,14 @@ static GbStreamState next_piece(void *context, GbBuffer *piece)
     return GB_STREAM_BROKEN;
 }
 
+static GbBytes without_mark(GbBytes text)
+{
+    GbBytes mark = bytes_of("\xef\xbb\xbf");
+    if (!bytes_start_with(text, mark))
+        return text;
+    return (GbBytes){text.data + mark.length, text.length - mark.length};
+}
+
 static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
 {
     /* libpq keeps copies of the request, and of the server's reading of it. */
@@ -69,7 +77,7 @@ static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
         return false;
 
     session_watch(run->session, request_socket(request), POLLRDHUP);
-    return session_start_request(run->session, request->body, error);
+    return session_start_request(run->session, without_mark(request->body), error);
 }
 
 bool route_sql(GbRequest *request, GbReply *reply, GbError *error)

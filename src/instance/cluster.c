@@ -85,9 +85,9 @@ static int open_password(const GbInstance *instance, const GbAccount *account, G
 static const char *const *initdb_arguments(GbArena *arena, const char *data)
 {
     const char *const fixed[] = {
-        GOBBLE_POSTGRES_BIN "/initdb",
+        (GOBBLE_POSTGRES_BIN "/initdb"),
         arena_printf(arena, "--pgdata=%s", data),
-        "--username=" GB_ADMIN_USER,
+        ("--username=" GB_ADMIN_USER),
         "--pwfile=/dev/stdin",
         "--auth=scram-sha-256",
         "--encoding=UTF8",
@@ -133,11 +133,11 @@ static const char *const *server_arguments(GbArena *arena, const char *data, uin
                                            const char *extension)
 {
     const char *const fixed[] = {
-        GOBBLE_POSTGRES_BIN "/postgres",
+        (GOBBLE_POSTGRES_BIN "/postgres"),
         "-D",
         data,
         arena_printf(arena, "--port=%d", port),
-        "--listen_addresses=" GB_CLUSTER_HOST,
+        ("--listen_addresses=" GB_CLUSTER_HOST),
         "--unix_socket_directories=",
         arena_printf(arena, "--extension_control_path=%s/share:$system", extension),
         arena_printf(arena, "--dynamic_library_path=%s/lib:$libdir", extension),

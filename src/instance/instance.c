@@ -66,7 +66,7 @@ bool instance_create_folders(const GbInstance *instance, GbError *error)
     if (!files_make_folder(instance->folder, 0711, error))
         return false;
 
-    static const char *const folders[] = {"logs", "run", "secrets"};
+    static const char *const folders[] = {"logs", "run", "secrets", "store"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         if (!files_make_folder(instance_path(instance, folders[i]), 0700, error))
             return false;

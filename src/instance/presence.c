@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -82,4 +85,30 @@ bool presence_await_exit(const GbInstance *instance, GbRole role, int64_t patien
         clock_sleep(5 * GB_MILLISECOND);
     }
     return true;
+}
+
+/* Those who only ask about the lock have its file open too, but not for writing. */
+static bool is_claim(const char *descriptor_link, const struct stat *lock)
+{
+    struct stat link;
+    struct stat target;
+    return lstat(descriptor_link, &link) == 0 && (link.st_mode & S_IWUSR) &&
+           stat(descriptor_link, &target) == 0 && target.st_dev == lock->st_dev &&
+           target.st_ino == lock->st_ino;
+}
+
+void presence_kill_holders(const GbInstance *instance, GbRole role)
+{
+    const char *path = pid_path(instance, role);
+    struct stat lock;
+    glob_t links;
+    if (!is_locked(path) || stat(path, &lock) != 0 ||
+        glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &links) != 0)
+        return;
+
+    for (size_t i = 0; i < links.gl_pathc; i++) {
+        if (is_claim(links.gl_pathv[i], &lock))
+            kill((pid_t)strtol(links.gl_pathv[i] + strlen("/proc/"), NULL, 10), SIGKILL);
+    }
+    globfree(&links);
 }

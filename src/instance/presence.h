@@ -22,3 +22,6 @@ pid_t presence_last_pid(const GbInstance *instance, GbRole role);
 
 /* Whether the role stopped within `patience` microseconds. */
 bool presence_await_exit(const GbInstance *instance, GbRole role, int64_t patience);
+
+/* Kills every process that holds the role's lock, such as the children of a dead server. */
+void presence_kill_holders(const GbInstance *instance, GbRole role);

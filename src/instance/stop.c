@@ -1,20 +1,13 @@
 #include "instance/stop.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "common/clock.h"
 #include "instance/presence.h"
 
 #define SUPERVISOR_PATIENCE (2 * GB_MINUTE)
 #define ORPHAN_PATIENCE (5 * GB_SECOND)
-
-static bool signal_and_wait(const GbInstance *instance, GbRole role, int signal, int64_t patience)
-{
-    pid_t pid = presence_last_pid(instance, role);
-    if (pid > 0 && presence_is_running(instance, role))
-        kill(pid, signal);
-    return presence_await_exit(instance, role, patience);
-}
 
 static bool fail_to_stop(const GbInstance *instance, GbRole role, GbError *error)
 {
@@ -30,16 +23,37 @@ bool instance_stop_orphans(const GbInstance *instance, GbError *error)
         if (presence_await_exit(instance, role, ORPHAN_PATIENCE))
             continue;
 
-        int signal = role == GB_ROLE_POSTGRES ? SIGQUIT : SIGKILL;
-        if (!signal_and_wait(instance, role, signal, 2 * ORPHAN_PATIENCE))
+        presence_kill_holders(instance, role);
+        if (!presence_await_exit(instance, role, ORPHAN_PATIENCE))
             return fail_to_stop(instance, role, error);
     }
     return true;
 }
 
+/* With the supervisor's own lock held, no other `up` can start roles that would look orphaned. */
+static bool stop_what_is_left(const GbInstance *instance, GbError *error)
+{
+    if (!instance_create_folders(instance, error))
+        return false;
+    int claim = presence_claim(instance, GB_ROLE_SUPERVISOR, error);
+    if (claim < 0)
+        return error_set(error, GB_ERROR_CONFLICT, "the instance has been started again meanwhile");
+
+    presence_announce(claim, getpid());
+    bool stopped = instance_stop_orphans(instance, error);
+    close(claim);
+    return stopped;
+}
+
 bool instance_stop(const GbInstance *instance, GbError *error)
 {
-    if (!signal_and_wait(instance, GB_ROLE_SUPERVISOR, SIGTERM, SUPERVISOR_PATIENCE))
+    if (presence_is_running(instance, GB_ROLE_SUPERVISOR)) {
+        pid_t supervisor = presence_last_pid(instance, GB_ROLE_SUPERVISOR);
+        if (supervisor > 0)
+            kill(supervisor, SIGTERM);
+    }
+
+    if (!presence_await_exit(instance, GB_ROLE_SUPERVISOR, SUPERVISOR_PATIENCE))
         return fail_to_stop(instance, GB_ROLE_SUPERVISOR, error);
-    return instance_stop_orphans(instance, error);
+    return stop_what_is_left(instance, error);
 }

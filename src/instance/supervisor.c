@@ -56,6 +56,8 @@ static bool check_child(const GbInstance *instance, GbChild *child, GbError *err
     if (child->pid == 0 || waitpid(child->pid, &status, WNOHANG) != child->pid)
         return true;
 
+    /* A busy backend would not notice that its server has died, and would keep the next out. */
+    presence_kill_holders(instance, child->launch.role);
     child->pid = 0;
     return process_explain_exit(instance, child->launch.role, status, error);
 }
@@ -190,7 +192,8 @@ static void await_child(const GbInstance *instance, GbChild *child)
     GbRole role = child->launch.role;
     if (!presence_await_exit(instance, role, STOP_PATIENCE)) {
         log_warning("%s is slow to stop, so it is killed", instance_role_name(role));
-        kill(child->pid, role == GB_ROLE_POSTGRES ? SIGQUIT : SIGKILL);
+        kill(child->pid, SIGKILL);
+        presence_kill_holders(instance, role);
     }
     waitpid(child->pid, NULL, 0);
 }
