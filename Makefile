@@ -11,7 +11,7 @@ sources = $(shell git ls-files -co --exclude-standard $(1))
 FILES ?= $(call sources,'*.c' '*.h' '*.cpp')
 TESTS ?= tests
 
-.PHONY: all deps sanitized test lint lint-c lint-python format clean
+.PHONY: all deps demo sanitized test lint lint-c lint-python format clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -25,6 +25,9 @@ build/build.ninja: | deps
 build-sanitized/build.ninja: | deps
 	@meson setup build-sanitized -Ddeps="$(DEPS)" -Doptimization=1 \
 		-Db_sanitize=address,undefined -Db_lundef=false >/dev/null
+
+demo: all
+	@scripts/demo
 
 sanitized: build-sanitized/build.ninja
 	@ninja -C build-sanitized
@@ -40,7 +43,7 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/conftest.py tests/harness
+	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/conftest.py tests/harness/instance.py tests/harness/proxy.py tests/harness/minio.py
 
 format: deps
 	@clang-format -i $(FILES)

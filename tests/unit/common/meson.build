@@ -1,1 +1,1 @@
-unit_tests += ['common/arena', 'common/clock', 'common/cursor', 'common/lru']
+unit_tests += ['common/arena', 'common/clock', 'common/cursor', 'common/lru', 'common/quantity']
