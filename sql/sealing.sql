@@ -216,21 +216,21 @@ BEGIN
         DELETE FROM gobble.batch WHERE dataset_id = target AND first_event_id = ANY (first_ids)
         RETURNING row_count
     )
-    SELECT sum(row_count) INTO removed_events FROM removed;
+    SELECT coalesce(sum(row_count), 0) INTO removed_events FROM removed;
 
     WITH published AS (
         UPDATE gobble.segment SET state = 'PUBLISHED', published_at = clock_timestamp()
         WHERE id = ANY (segment_ids) AND dataset_id = target AND state = 'SEALED'
         RETURNING row_count, bytes, synopsis_bytes
     )
-    SELECT count(*) AS segments, coalesce(sum(row_count), 0) AS events, sum(bytes) AS bytes,
-           sum(synopsis_bytes) AS synopsis_bytes
+    SELECT count(*) AS segments, coalesce(sum(row_count), 0) AS events,
+           coalesce(sum(bytes), 0) AS bytes, coalesce(sum(synopsis_bytes), 0) AS synopsis_bytes
     INTO added FROM published;
 
-    IF added.events IS DISTINCT FROM removed_events THEN
+    IF added.events <> removed_events THEN
         PERFORM gobble.refuse('serialization_failure',
             format('the segments hold %s events, but their batches %s',
-                   added.events, coalesce(removed_events, 0)));
+                   added.events, removed_events));
     END IF;
 
     UPDATE gobble.dataset_total

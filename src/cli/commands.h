@@ -12,6 +12,7 @@
     X(sql_command) \
     X(generate_command) \
     X(gateway_command) \
+    X(seal_command) \
     /* end */
 /* clang-format on */
 

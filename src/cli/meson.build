@@ -8,6 +8,7 @@ program_sources = files(
   'progress.c',
   'report.c',
   'role.c',
+  'seal.c',
   'sql.c',
   'status.c',
   'up.c',

@@ -66,10 +66,10 @@ static void replay(GbPendingWrite *write, const GbReceipt *earlier)
 static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *error)
 {
     const GbWriteRequest *request = write->request;
-    GbTally merged = {.paths.arena = commit->arena};
+    GbKindTally merged = {.paths.arena = commit->arena};
     for (size_t i = 0; request->batch_count > 1 && i < request->batch_count; i++)
         tally_add(&merged, &request->batches[i]->tally);
-    const GbTally *tally = request->batch_count == 1 ? &request->batches[0]->tally : &merged;
+    const GbKindTally *tally = request->batch_count == 1 ? &request->batches[0]->tally : &merged;
 
     GbSchema *schema = &commit->dataset->schema;
     if (!discovery_learn(schema, commit->catalog, tally, error))

@@ -6,7 +6,7 @@
 
 struct GbPreparedBatch {
     GbBatch batch;
-    GbTally tally;
+    GbKindTally tally;
 };
 
 /* A request whose caller waits, and lends its arena meanwhile. */

@@ -132,7 +132,7 @@ static bool consider_widening(GbSchema *schema, GbCatalog *catalog, GbArena *scr
     return true;
 }
 
-bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbTally *tally, GbError *error)
+bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbKindTally *tally, GbError *error)
 {
     const GbBytes *paths = tally->paths.strings.items;
     const GbFieldTally *seen = tally->fields.items;
@@ -181,7 +181,8 @@ static const char *misfit_warning(GbArena *arena, const GbCatalogColumn *column,
                         column_type_name(column->type), quoted_name(arena, column));
 }
 
-GbSchemaWarnings discovery_warnings(const GbSchema *schema, GbArena *arena, const GbTally *tally)
+GbSchemaWarnings discovery_warnings(const GbSchema *schema, GbArena *arena,
+                                    const GbKindTally *tally)
 {
     GbSchemaWarnings warnings = {0};
     size_t misfit_columns = 0;

@@ -6,7 +6,9 @@
 typedef GB_ARRAY(const char *) GbSchemaWarnings;
 
 /* Changes the schema for these events. It asks the catalog only before it widens a column. */
-bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbTally *tally, GbError *error);
+bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbKindTally *tally,
+                     GbError *error);
 
 /* After learning: what the sender should know of misfits, and of fields left without a column. */
-GbSchemaWarnings discovery_warnings(const GbSchema *schema, GbArena *arena, const GbTally *tally);
+GbSchemaWarnings discovery_warnings(const GbSchema *schema, GbArena *arena,
+                                    const GbKindTally *tally);

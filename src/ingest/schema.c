@@ -66,7 +66,7 @@ bool schema_has_changes(const GbSchema *schema)
     return schema->unsaved_fields.count > 0 || schema->unsaved_columns.count > 0;
 }
 
-GbKindCounts schema_counts(const GbSchema *schema, GbArena *arena, const GbTally *tally)
+GbKindCounts schema_counts(const GbSchema *schema, GbArena *arena, const GbKindTally *tally)
 {
     GbKindCounts counts = {0};
     for (size_t i = 0; i < tally->fields.count; i++) {

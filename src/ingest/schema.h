@@ -39,7 +39,7 @@ typedef struct {
 /* A stored batch that waits for its fields to be registered. */
 typedef struct {
     int64_t first_event_id;
-    const GbTally *tally;
+    const GbKindTally *tally;
 } GbUncountedBatch;
 
 typedef GB_ARRAY(GbUncountedBatch) GbUncountedBatches;
@@ -58,7 +58,7 @@ GbSchemaField *schema_find(const GbSchema *schema, GbBytes path);
 GbSchemaField *schema_add(GbSchema *schema, GbBytes path);
 
 /* The tally's counts for the fields that have an id. */
-GbKindCounts schema_counts(const GbSchema *schema, GbArena *arena, const GbTally *tally);
+GbKindCounts schema_counts(const GbSchema *schema, GbArena *arena, const GbKindTally *tally);
 
 /*
  * Saves the changes and the batches' counts in one transaction, then gives the foreign table its

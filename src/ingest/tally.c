@@ -11,7 +11,7 @@ typedef struct {
 } Nesting;
 
 typedef struct {
-    GbTally *tally;
+    GbKindTally *tally;
     GbArena *scratch;
     GB_ARRAY(Nesting) nestings; /* by field */
 } Counter;
@@ -94,7 +94,7 @@ bool kind_fits(GbValueKind kind, GbReading type)
     }
 }
 
-static uint32_t add_field(GbTally *tally, GbBytes path)
+static uint32_t add_field(GbKindTally *tally, GbBytes path)
 {
     uint32_t number = intern_add(&tally->paths, path);
     if (number == tally->fields.count)
@@ -140,7 +140,7 @@ static void count_leaf(Counter *counter, size_t event, uint32_t field, GbValue v
     }
 }
 
-void tally_add_events(GbTally *tally, const GbEvents *events)
+void tally_add_events(GbKindTally *tally, const GbEvents *events)
 {
     Counter counter = {.tally = tally, .scratch = arena_create()};
     size_t path_count = events->paths.strings.count;
@@ -162,7 +162,7 @@ void tally_add_events(GbTally *tally, const GbEvents *events)
     arena_destroy(counter.scratch);
 }
 
-void tally_add(GbTally *tally, const GbTally *more)
+void tally_add(GbKindTally *tally, const GbKindTally *more)
 {
     for (size_t i = 0; i < more->fields.count; i++) {
         uint32_t number = add_field(tally, more->paths.strings.items[i]);

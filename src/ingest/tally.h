@@ -35,7 +35,7 @@ typedef struct {
     GbInternTable paths;
     GB_ARRAY(GbFieldTally) fields;
     size_t event_count;
-} GbTally;
+} GbKindTally;
 
 GbValueKind value_kind(GbArena *scratch, GbValue value);
 
@@ -43,8 +43,8 @@ GbValueKind value_kind(GbArena *scratch, GbValue value);
 bool kind_fits(GbValueKind kind, GbReading type);
 
 /* Neither borrows anything. */
-void tally_add_events(GbTally *tally, const GbEvents *events);
-void tally_add(GbTally *tally, const GbTally *more);
+void tally_add_events(GbKindTally *tally, const GbEvents *events);
+void tally_add(GbKindTally *tally, const GbKindTally *more);
 
 /* The bit of each kind that occurs. */
 uint32_t tally_kinds(const GbFieldTally *field);

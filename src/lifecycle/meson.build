@@ -1,1 +1,9 @@
-core_sources += files()
+core_sources += files(
+  'build.c',
+  'collect.c',
+  'discover.c',
+  'hot_rows.c',
+  'keeper.c',
+  'order.c',
+  'seal.c',
+)

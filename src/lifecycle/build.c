@@ -1,0 +1,121 @@
+#include "lifecycle/build.h"
+
+#include <inttypes.h>
+
+#include "common/failpoint.h"
+#include "segment/writer.h"
+#include "synopsis/build.h"
+
+GbSegmentRecord build_outline(const GbBuildSetting *setting, GbRowRun rows)
+{
+    size_t block_rows = setting->policy.block_rows;
+    return (GbSegmentRecord){
+        .row_count = rows.count,
+        .block_count = (rows.count + block_rows - 1) / block_rows,
+        .min_time = rows.rows[0].time,
+        .max_time = rows.rows[rows.count - 1].time,
+    };
+}
+
+static const GbPivot *pivot_rows(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,
+                                 size_t block_count)
+{
+    uint32_t *block_starts = ARENA_ARRAY(arena, uint32_t, block_count + 1);
+    for (size_t block = 0; block <= block_count; block++)
+        block_starts[block] = (uint32_t)GB_MIN(block * setting->policy.block_rows, rows.count);
+    return pivot_build(arena, rows.rows, block_starts, block_count);
+}
+
+/* A store's ETag proves nothing in general, so the object is read back. */
+static bool verify_object(const GbBuildSetting *setting, GbArena *arena,
+                          const GbObjectRecord *object, GbError *error)
+{
+    uint64_t size = 0;
+    if (!store_size(setting->store, object->key, &size, setting->io, error))
+        return false;
+    if (size != object->bytes)
+        return error_set(error, GB_ERROR_CORRUPT,
+                         "the store holds %" PRIu64 " bytes of %s, where %" PRIu64 " were written",
+                         size, object->key, object->bytes);
+
+    GbStoreRead read = {.key = object->key, .length = size, .into = arena_alloc(arena, size, 1)};
+    if (size > 0 && !store_read(setting->store, &read, 1, setting->io, error))
+        return false;
+
+    GbSha256 stored = hash_sha256((GbBytes){read.into, size});
+    if (memcmp(&stored, &object->sha256, sizeof(stored)) != 0)
+        return error_set(error, GB_ERROR_CORRUPT, "the store's copy of %s is not what was written",
+                         object->key);
+    return true;
+}
+
+static bool store_object(const GbBuildSetting *setting, GbArena *arena, GbBytes content,
+                         GbObjectRecord *object, GbError *error)
+{
+    object->bytes = content.length;
+    object->sha256 = hash_sha256(content);
+    return store_put(setting->store, object->key, content, setting->io, error) &&
+           failpoint("build-stored", error) && verify_object(setting, arena, object, error);
+}
+
+static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,
+                          const GbPivot *pivot, GbSegmentRecord *segment, GbError *error)
+{
+    int32_t *field_ids = ARENA_ARRAY(scratch, int32_t, pivot->field_count);
+    for (size_t i = 0; i < pivot->field_count; i++) {
+        const GbSchemaField *field = schema_find(setting->schema, pivot->fields[i].path);
+        field_ids[i] = field ? field->entry.id : 0;
+    }
+
+    GbSegmentOptions options = {
+        .identity = {setting->tenant, setting->dataset, segment->id, setting->policy.version},
+        .field_ids = field_ids,
+        .column_min_share = setting->policy.column_share,
+        .max_columns = setting->policy.max_columns,
+        .compression_level = setting->policy.compression_level,
+    };
+    GbWrittenSegment written;
+    if (!segment_write(scratch, pivot, &options, &written, error))
+        return false;
+
+    segment->index = written.index;
+    for (size_t i = 0; i < pivot->field_count; i++) {
+        GbFieldStatistics field = {field_ids[i], pivot->fields[i].count, written.fields[i].bytes};
+        if (field.field_id != 0)
+            ARRAY_PUSH(arena, &segment->statistics, field);
+    }
+    return store_object(setting, scratch, written.object, &segment->parquet, error);
+}
+
+static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,
+                           const GbPivot *pivot, GbSegmentRecord *segment, GbError *error)
+{
+    GbSynopses synopses;
+    if (!synopses_build(scratch, pivot, &synopses, error))
+        return false;
+
+    GbFieldSummary *summaries = ARENA_ARRAY(arena, GbFieldSummary, synopses.summary_count);
+    for (size_t i = 0; i < synopses.summary_count; i++) {
+        summaries[i].path = arena_copy(arena, synopses.summaries[i].path);
+        summaries[i].summary = arena_copy(arena, synopses.summaries[i].summary);
+    }
+    segment->summaries = summaries;
+    segment->summary_count = synopses.summary_count;
+    return store_object(setting, scratch, synopses.object, &segment->synopsis, error);
+}
+
+bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,
+                   GbSegmentRecord *segment, GbError *error)
+{
+    GbArena *pivot_arena = arena_create();
+    GbArena *scratch = arena_create();
+    const GbPivot *pivot = pivot_rows(setting, pivot_arena, rows, segment->block_count);
+
+    bool built = build_parquet(setting, arena, scratch, pivot, segment, error);
+    arena_reset(scratch);
+    built = built && build_synopses(setting, arena, scratch, pivot, segment, error);
+
+    arena_destroy(scratch);
+    arena_destroy(pivot_arena);
+    return built;
+}

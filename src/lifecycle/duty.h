@@ -1,0 +1,25 @@
+/* One kind of the keeper's work. Each runs on a thread of its own, so none holds up another. */
+#pragma once
+
+#include "catalog/connection.h"
+#include "store/store.h"
+
+/* What a duty works with. */
+typedef struct {
+    GbCatalog *catalog;
+    GbStore *store;
+    GbIo *io;       /* canceled at shutdown */
+    GbArena *arena; /* lasts for one round */
+} GbDutyContext;
+
+/* Does a bounded amount of what is due, and sets `has_more` if the next round should not wait. */
+typedef bool GbDutyRound(const GbDutyContext *context, bool *has_more, GbError *error);
+
+/* Seals one hot tail. A failure is also recorded in the catalog, which times the next attempt. */
+GbDutyRound seal_round;
+
+/* Discovers the fields of batches from SQL, and finishes what a gateway could not. */
+GbDutyRound discover_round;
+
+/* Deletes the objects of failed builds and dropped datasets, and tidies the catalog. */
+GbDutyRound collect_round;

@@ -1,0 +1,98 @@
+#include "lifecycle/hot_rows.h"
+
+#include <inttypes.h>
+
+#include "catalog/batches.h"
+#include "common/parallel.h"
+
+enum {
+    /* The blobs are fetched in this many parts, so that only one part is held beside the events. */
+    FETCH_COUNT = 8,
+};
+
+typedef struct {
+    const GbHotRows *hot;
+    GbStoredBatches batches;
+    const GbEvents **events; /* for each batch; NULL if it failed */
+    GbError *errors;         /* for each lane */
+} Decoding;
+
+static void decode_batch(void *context, size_t index, size_t lane)
+{
+    Decoding *decoding = context;
+    const GbStoredBatch *batch = &decoding->batches.items[index];
+    GbError *error = &decoding->errors[lane];
+
+    decoding->events[index] = batch_decode(decoding->hot->arenas[lane], batch->blob, error);
+    if (!decoding->events[index])
+        error_prefix(error, "from event %" PRId64, batch->first_event_id);
+}
+
+static void add_rows(GbArena *arena, GbHotRows *hot, const GbStoredBatch *batch,
+                     const GbEvents *events)
+{
+    ARRAY_RESERVE(arena, &hot->rows, events_count(events));
+    for (uint32_t i = 0; i < events_count(events); i++) {
+        hot->rows.items[hot->rows.count++] = (GbEventRef){
+            .time = events->times.items[i],
+            .id = batch->first_event_id + i,
+            .ingest_time = batch->ingest_time,
+            .events = events,
+            .index = i,
+        };
+    }
+}
+
+static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches batches,
+                           GbHotRows *hot, GbError *error)
+{
+    Decoding decoding = {
+        .hot = hot,
+        .batches = batches,
+        .events = ARENA_ARRAY(scratch, const GbEvents *, batches.count),
+        .errors = ARENA_ARRAY(scratch, GbError, hot->arena_count),
+    };
+    parallel_for(batches.count, decode_batch, &decoding);
+
+    for (size_t lane = 0; lane < hot->arena_count; lane++) {
+        if (decoding.errors[lane].kind != GB_OK) {
+            *error = decoding.errors[lane];
+            return false;
+        }
+    }
+
+    for (size_t i = 0; i < batches.count; i++)
+        add_rows(arena, hot, &batches.items[i], decoding.events[i]);
+    return true;
+}
+
+bool hot_rows_read(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                   const GbIdList *first_ids, GbHotRows *hot, GbError *error)
+{
+    *hot = (GbHotRows){.arena_count = parallel_core_count()};
+    hot->arenas = ARENA_ARRAY(arena, GbArena *, hot->arena_count);
+    for (size_t lane = 0; lane < hot->arena_count; lane++)
+        hot->arenas[lane] = arena_create();
+
+    GbArena *scratch = arena_create();
+    size_t part_size = GB_MAX((first_ids->count / FETCH_COUNT) + 1, hot->arena_count);
+    bool succeeded = true;
+    for (size_t start = 0; succeeded && start < first_ids->count; start += part_size) {
+        size_t count = GB_MIN(part_size, first_ids->count - start);
+        GbStoredBatches batches = {0};
+        succeeded = catalog_read_batches(catalog, scratch, dataset_id, first_ids->items + start,
+                                         count, &batches, error) &&
+                    decode_batches(arena, scratch, batches, hot, error);
+        arena_reset(scratch);
+    }
+
+    arena_destroy(scratch);
+    return succeeded;
+}
+
+void hot_rows_release(GbHotRows *hot)
+{
+    for (size_t lane = 0; lane < hot->arena_count; lane++)
+        arena_destroy(hot->arenas[lane]);
+    *hot = (GbHotRows){0};
+}

@@ -1,0 +1,99 @@
+#include "lifecycle/keeper.h"
+
+#include <pthread.h>
+
+#include "catalog/seals.h"
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/shutdown.h"
+#include "lifecycle/duty.h"
+
+/* While a fault lasts, the log repeats it only this often. */
+#define REPEAT_INTERVAL GB_MINUTE
+
+typedef struct {
+    const char *activity;
+    const char *application;
+    GbDutyRound *round;
+    int64_t interval;
+    bool answers_calls; /* it also runs as soon as the catalog calls for a keeper */
+} Duty;
+
+static const Duty duties[] = {
+    {"sealing", GB_SEALER_APPLICATION, seal_round, GB_SECOND, true},
+    {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, true},
+    {"collecting", "gobble collector", collect_round, 2 * GB_SECOND, false},
+};
+
+typedef struct {
+    const Duty *duty;
+    GbDutyContext context;
+    pthread_t thread;
+    GbError logged;
+    int64_t logged_at;
+} Runner;
+
+static void report_failure(Runner *runner, const GbError *error)
+{
+    int64_t now = clock_monotonic();
+    bool is_repeat = strcmp(error->message, runner->logged.message) == 0 &&
+                     now - runner->logged_at < REPEAT_INTERVAL;
+    if (is_repeat || shutdown_requested())
+        return;
+
+    log_failure(error, "%s failed, and will be tried again", runner->duty->activity);
+    runner->logged = *error;
+    runner->logged_at = now;
+}
+
+static void *run_duty(void *argument)
+{
+    Runner *runner = argument;
+    const Duty *duty = runner->duty;
+
+    while (!shutdown_requested()) {
+        bool has_more = false;
+        GbError error;
+        runner->context.arena = arena_create();
+        if (!duty->round(&runner->context, &has_more, &error))
+            report_failure(runner, &error);
+        arena_destroy(runner->context.arena);
+
+        if (has_more)
+            continue;
+        if (duty->answers_calls)
+            catalog_wait_for_work(runner->context.catalog, duty->interval);
+        else
+            shutdown_wait(duty->interval);
+    }
+    return NULL;
+}
+
+bool keeper_run(const GbKeeperOptions *options, GbError *error)
+{
+    GbStore *store = store_open(options->store, error);
+    if (!store)
+        return false;
+
+    GbIo io = {0};
+    Runner runners[COUNT_OF(duties)] = {0};
+    for (size_t i = 0; i < COUNT_OF(duties); i++) {
+        GbCatalog *catalog = catalog_open(options->catalog, duties[i].application);
+        runners[i].duty = &duties[i];
+        runners[i].context = (GbDutyContext){.catalog = catalog, .store = store, .io = &io};
+        if (pthread_create(&runners[i].thread, NULL, run_duty, &runners[i]) != 0)
+            arena_exhausted(0);
+    }
+
+    log_info("the keeper has started");
+    while (!shutdown_wait(GB_MINUTE))
+        continue;
+
+    io.canceled = true;
+    for (size_t i = 0; i < COUNT_OF(duties); i++) {
+        pthread_join(runners[i].thread, NULL);
+        catalog_close(runners[i].context.catalog);
+    }
+    store_close(store);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* The order of events in segments, and where one segment ends and the next begins. */
+#pragma once
+
+#include "event/pivot.h"
+
+enum {
+    /* The bulk of the events, and two groups of outliers on each side of it. */
+    GB_MAX_SEGMENT_CUTS = 5,
+};
+
+typedef struct {
+    const GbEventRef *rows;
+    size_t count;
+} GbRowRun;
+
+/* Sorts by time and keeps ties in their order. Close to linear when they are nearly sorted. */
+void order_by_time(GbEventRef *rows, size_t count);
+
+/*
+ * Cuts sorted rows, of which there is at least one, so that far outliers do not stretch the time
+ * range of the rest. Returns the number of runs, which are in order and cover all the rows.
+ */
+size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB_MAX_SEGMENT_CUTS]);
