@@ -10,9 +10,10 @@
     X(status_command) \
     X(env_command) \
     X(sql_command) \
+    X(seal_command) \
     X(generate_command) \
     X(gateway_command) \
-    X(seal_command) \
+    X(keeper_command) \
     /* end */
 /* clang-format on */
 

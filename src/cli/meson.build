@@ -3,6 +3,7 @@ program_sources = files(
   'env.c',
   'gateway.c',
   'generate.c',
+  'keeper.c',
   'main.c',
   'options.c',
   'progress.c',
