@@ -18,6 +18,14 @@ static inline GbExtent extent_since(const GbBuffer *object, size_t offset)
     return (GbExtent){offset, bytes.length, hash64(bytes)};
 }
 
+/* Whether the bytes end in hash64_seeded of the rest of them. */
+static inline bool extent_checks_itself(GbBytes bytes, uint64_t seed)
+{
+    GbCursor cursor = cursor_over(bytes);
+    GbBytes content = cursor_take(&cursor, bytes.length - sizeof(uint64_t));
+    return cursor_u64(&cursor) == hash64_seeded(content, seed) && !cursor.failed;
+}
+
 static inline void extent_encode(GbBuffer *out, GbExtent extent)
 {
     buffer_put_varint(out, extent.offset);

@@ -66,12 +66,8 @@ void cache_close(GbCache *cache)
 static bool matches(const char *data, GbExtent extent, bool self_checking)
 {
     GbBytes bytes = {data, extent.length};
-    if (!self_checking)
-        return hash64(bytes) == extent.checksum;
-
-    GbCursor cursor = cursor_over(bytes);
-    GbBytes content = cursor_take(&cursor, bytes.length - sizeof(uint64_t));
-    return cursor_u64(&cursor) == hash64_seeded(content, extent.checksum) && !cursor.failed;
+    return self_checking ? extent_checks_itself(bytes, extent.checksum)
+                         : hash64(bytes) == extent.checksum;
 }
 
 static bool is_possible(GbExtent extent)

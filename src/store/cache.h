@@ -18,7 +18,7 @@ typedef struct {
     GbBytes bytes; /* filled by cache_read */
     bool failed;   /* set by cache_read_optional */
 
-    /* The extent ends in hash64_seeded of the rest of it, and extent.checksum is the seed. */
+    /* It is proven by extent_checks_itself, and extent.checksum is the seed. */
     bool self_checking;
 } GbCacheRead;
 

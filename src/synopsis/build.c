@@ -125,15 +125,17 @@ static void build_kinds(const GbFieldBuild *field, Job *job)
     GbBuffer names = {.arena = job->arena};
     for (GbKindNumber kind = 0; kind < GB_KIND_COUNT; kind++) {
         GbBuffer section = {.arena = job->arena};
+        size_t start = job->object.length;
         bool is_wanted = (role_kinds(job->report.role) >> kind) & 1;
         if (!is_wanted || !synopsis_kinds[kind]->build(field, &section))
             continue;
 
+        if (kind == GB_KIND_EQUALITY)
+            job->report.mergeable_bytes = job->object.length - start;
         job->summary.sections[kind] = buffer_bytes(&section);
         buffer_printf(&names, "%s%s", names.length ? ", " : "", synopsis_kinds[kind]->name);
     }
     job->report.kinds = buffer_string(&names);
-    job->report.can_merge = summary_has(&job->summary, GB_KIND_EQUALITY);
 }
 
 static void profile_job(GbFieldBuild *field, Job *job)
@@ -252,7 +254,7 @@ bool synopses_build(GbArena *arena, const GbPivot *pivot, GbSynopses *synopses, 
         .identifier_min_distinct = 0.05,
         .identifier_bits = 28,
         .sparse_bits = 25,
-        .text_bits_per_gram = 3,
+        .text_bits_per_gram = 4,
         .text_max_share = 0.2,
     };
     *synopses = synopses_build_by(arena, pivot, &policy);

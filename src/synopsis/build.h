@@ -10,10 +10,10 @@
 typedef struct {
     GbFieldRole role;
     const char *reason;
-    const char *kinds;   /* their names, between commas */
-    const char *profile; /* a JSON object */
-    uint64_t bytes;      /* in the summary and the object together */
-    bool can_merge;      /* it has a filter that merge.h takes */
+    const char *kinds;        /* their names, between commas */
+    const char *profile;      /* a JSON object */
+    uint64_t bytes;           /* in the summary and the object together */
+    uint64_t mergeable_bytes; /* of the filter that merge.h takes, if it has one */
 } GbSynopsisReport;
 
 typedef struct {

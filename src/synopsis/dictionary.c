@@ -1,10 +1,22 @@
 /*
- * The section has the entries, front-coded. Unless every block holds every value, an extent follows
- * with each entry's bitmap of blocks.
+ * The section has the extent with each entry's bitmap of blocks, unless every block holds every
+ * value, and then the entries, front-coded.
  */
 #include "synopsis/dictionary.h"
 
 #include "synopsis/bits.h"
+
+/* Goes through the entries without taking memory, as a backend may judge many thousand segments. */
+typedef struct {
+    GbCursor section;
+    bool has_bitmaps;
+    GbExtent bitmaps;
+    size_t left;
+
+    GbValue value; /* its text is below, until the next entry */
+    uint64_t rows;
+    char text[GB_MAX_TALLIED_LENGTH];
+} Reader;
 
 static void encode_entry(GbBuffer *out, const GbTallyEntry *entry)
 {
@@ -22,26 +34,6 @@ static void encode_entry(GbBuffer *out, const GbTallyEntry *entry)
         buffer_put_signed(out, value.integer);
 }
 
-static GbValue decode_value(GbArena *arena, GbCursor *cursor, GbValueType type, GbValue previous)
-{
-    GbValue value = {.type = (uint8_t)type};
-    if (!value_has_text(value)) {
-        value.scale = type == GB_VALUE_DECIMAL ? cursor_u8(cursor) : 0;
-        value.integer = type > GB_VALUE_NULL ? cursor_signed(cursor) : 0;
-        return value;
-    }
-
-    size_t shared = cursor_below(cursor, (uint64_t)previous.length + 1);
-    GbBytes rest = cursor_sized(cursor);
-    if (shared == 0)
-        return value_of_text(type, rest);
-
-    char *text = ARENA_UNSET_ARRAY(arena, char, shared + rest.length);
-    memcpy(text, previous.text, shared);
-    memcpy(text + shared, rest.data, rest.length);
-    return value_of_text(type, (GbBytes){text, shared + rest.length});
-}
-
 static bool blocks_differ(const GbTally *tally, size_t block_count)
 {
     for (size_t i = 0; i < tally->count; i++) {
@@ -56,89 +48,127 @@ static bool blocks_differ(const GbTally *tally, size_t block_count)
 static bool build(const GbFieldBuild *field, GbBuffer *section)
 {
     const GbTally *tally = &field->profile->tally;
+    size_t block_count = field->pivot->block_count;
+    bool has_bitmaps = blocks_differ(tally, block_count);
+
+    buffer_put_u8(section, has_bitmaps);
+    if (has_bitmaps) {
+        size_t start = field->object->length;
+        for (size_t i = 0; i < tally->count; i++)
+            buffer_append(field->object, tally->items[i].blocks, bitmap_size(block_count));
+        extent_encode(section, extent_since(field->object, start));
+    }
+
     buffer_put_varint(section, tally->count);
     for (size_t i = 0; i < tally->count; i++)
         encode_entry(section, &tally->items[i]);
-
-    size_t block_count = field->pivot->block_count;
-    if (!blocks_differ(tally, block_count))
-        return true;
-
-    size_t start = field->object->length;
-    for (size_t i = 0; i < tally->count; i++)
-        buffer_append(field->object, tally->items[i].blocks, bitmap_size(block_count));
-    extent_encode(section, extent_since(field->object, start));
     return true;
 }
 
-static GbValueCounts read_entries(GbArena *arena, GbCursor *section, GbReading reading)
+static Reader reader_open(const GbSummary *summary)
 {
-    GbValueCounts counts = {.count = cursor_count(section)};
-    counts.values = ARENA_UNSET_ARRAY(arena, GbDatum, counts.count);
-    counts.rows = ARENA_UNSET_ARRAY(arena, uint64_t, counts.count);
+    Reader reader = {.section = summary_section(summary, GB_KIND_DICTIONARY)};
+    reader.has_bitmaps = cursor_u8(&reader.section);
+    if (reader.has_bitmaps)
+        reader.bitmaps = extent_decode(&reader.section);
+    reader.left = cursor_count(&reader.section);
+    return reader;
+}
 
-    GbValue value = {0};
-    for (size_t i = 0; i < counts.count; i++) {
-        uint64_t header = cursor_varint(section);
-        value = decode_value(arena, section, header % GB_VALUE_TYPE_COUNT, value);
-        counts.values[i] = value_read(arena, value, reading);
-        counts.rows[i] = header / GB_VALUE_TYPE_COUNT;
+static bool reader_next(Reader *reader)
+{
+    if (reader->left == 0)
+        return false;
+    reader->left--;
+
+    GbCursor *cursor = &reader->section;
+    uint64_t header = cursor_varint(cursor);
+    GbValue value = {.type = (uint8_t)(header % GB_VALUE_TYPE_COUNT)};
+    if (value_has_text(value)) {
+        size_t shared = cursor_below(cursor, (uint64_t)reader->value.length + 1);
+        GbBytes rest = cursor_take(cursor, cursor_below(cursor, sizeof(reader->text) - shared + 1));
+        memcpy(reader->text + shared, rest.data, rest.length);
+        value = value_of_text(value.type, (GbBytes){reader->text, shared + rest.length});
+    } else {
+        value.scale = value.type == GB_VALUE_DECIMAL ? cursor_u8(cursor) : 0;
+        value.integer = value.type > GB_VALUE_NULL ? cursor_signed(cursor) : 0;
     }
-    return counts;
+
+    reader->value = value;
+    reader->rows = header / GB_VALUE_TYPE_COUNT;
+    return !cursor->failed;
 }
 
 bool dictionary_read(GbArena *arena, const GbSummary *summary, GbReading reading,
                      GbValueCounts *counts)
 {
-    GbCursor section = summary_section(summary, GB_KIND_DICTIONARY);
-    *counts = read_entries(arena, &section, reading);
-    return !section.failed;
+    Reader reader = reader_open(summary);
+    *counts = (GbValueCounts){
+        .values = ARENA_UNSET_ARRAY(arena, GbDatum, reader.left),
+        .rows = ARENA_UNSET_ARRAY(arena, uint64_t, reader.left),
+    };
+
+    while (reader_next(&reader)) {
+        GbValue value = reader.value;
+        if (value_has_text(value))
+            value.text = arena_copy(arena, value_text(value)).data;
+        counts->values[counts->count] = value_read(arena, value, reading);
+        counts->rows[counts->count++] = reader.rows;
+    }
+    return cursor_finished(&reader.section);
+}
+
+bool dictionary_count(GbArena *arena, const GbSummary *summary, const GbExpr *atom,
+                      GbTruthCounts *counts)
+{
+    GbReading reading = atom_field(atom)->reading;
+    Reader reader = reader_open(summary);
+
+    *counts = (GbTruthCounts){0};
+    while (reader_next(&reader))
+        counts->rows[atom_test(atom, value_read(arena, reader.value, reading))] += reader.rows;
+    return cursor_finished(&reader.section);
 }
 
 static GbTruths judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom)
 {
-    GbValueCounts counts;
-    if (!dictionary_read(arena, summary, atom_field(atom)->reading, &counts))
+    GbTruthCounts counts;
+    if (!dictionary_count(arena, summary, atom, &counts))
         return GB_ANY_TRUTH;
 
     GbTruths truths = 0;
-    for (size_t i = 0; i < counts.count; i++)
-        truths |= atom_test(atom, counts.values[i]);
+    for (GbTruths truth = GB_TRUE; truth <= GB_UNKNOWN; truth *= 2)
+        truths |= counts.rows[truth] > 0 ? truth : 0;
     return truths;
 }
 
 static bool plan(GbProbe *probe)
 {
-    GbCursor section = summary_section(probe->summary, GB_KIND_DICTIONARY);
-    GbValueCounts *counts = ARENA_NEW(probe->arena, GbValueCounts);
-    *counts = read_entries(probe->arena, &section, atom_field(probe->atom)->reading);
-    GbExtent bitmaps = extent_decode(&section);
-    if (section.failed)
-        return false;
-
-    probe->state = counts;
-    probe_read(probe, bitmaps);
-    return true;
+    Reader reader = reader_open(probe->summary);
+    if (reader.has_bitmaps)
+        probe_read(probe, reader.bitmaps);
+    return reader.has_bitmaps;
 }
 
 static bool apply(GbProbe *probe)
 {
-    const GbValueCounts *counts = probe->state;
+    GbReading reading = atom_field(probe->atom)->reading;
     size_t block_count = probe->summary->segment->block_count;
-    GbCursor cursor = cursor_over(probe->reads.items[0].bytes);
+    Reader reader = reader_open(probe->summary);
+    GbCursor bitmaps = cursor_over(probe->reads.items[0].bytes);
 
     /* For each truth value, the blocks with an entry that gives it. */
-    uint8_t *blocks[GB_UNKNOWN + 1];
+    uint8_t *blocks[GB_UNKNOWN + 1] = {0};
     for (GbTruths truth = GB_TRUE; truth <= GB_UNKNOWN; truth *= 2)
         blocks[truth] = bitmap_create(probe->arena, block_count);
 
-    for (size_t i = 0; i < counts->count; i++) {
-        GbBytes bitmap = cursor_take(&cursor, bitmap_size(block_count));
-        uint8_t *merged = blocks[atom_test(probe->atom, counts->values[i])];
+    while (reader_next(&reader)) {
+        GbBytes bitmap = cursor_take(&bitmaps, bitmap_size(block_count));
+        GbTruths truth = atom_test(probe->atom, value_read(probe->arena, reader.value, reading));
         for (size_t byte = 0; byte < bitmap.length; byte++)
-            merged[byte] |= (uint8_t)bitmap.data[byte];
+            blocks[truth][byte] |= (uint8_t)bitmap.data[byte];
     }
-    if (!cursor_finished(&cursor))
+    if (!cursor_finished(&reader.section) || !cursor_finished(&bitmaps))
         return false;
 
     for (GbTruths truth = GB_TRUE; truth <= GB_UNKNOWN; truth *= 2)

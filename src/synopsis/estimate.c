@@ -67,14 +67,11 @@ static Shares atom_shares(GbArena *arena, const GbSegmentRef *segment, const GbE
     GbSummary summary;
     summary_open(segment, field->path, &summary);
 
-    Shares shares = {0};
-    GbValueCounts counts;
-    if (dictionary_read(arena, &summary, field->reading, &counts)) {
-        for (size_t i = 0; i < counts.count; i++)
-            add_share(&shares, atom_test(atom, counts.values[i]), (double)counts.rows[i] / rows, 0);
-        return shares;
-    }
+    GbTruthCounts counts;
+    if (dictionary_count(arena, &summary, atom, &counts))
+        return (Shares){(double)counts.rows[GB_TRUE] / rows, (double)counts.rows[GB_FALSE] / rows};
 
+    Shares shares = {0};
     double true_share = estimate_true_share(arena, &summary, atom);
     if (summary_has(&summary, GB_KIND_RANGES)) {
         GbCursor section = summary_section(&summary, GB_KIND_RANGES);
@@ -194,13 +191,17 @@ double summary_distinct(GbArena *arena, const GbSegmentRef *segments, size_t cou
 
     GbSketch sketch = {0};
     GbInternTable seen = {.arena = arena};
+    GbArena *scratch = arena_create();
     bool is_exact = true;
     for (size_t i = 0; i < count; i++) {
         GbSummary summary;
         summary_open(&segments[i], field.path, &summary);
-        if (!add_dictionary(arena, &summary, &sketch, &seen) &&
+        if (!add_dictionary(scratch, &summary, &sketch, &seen) &&
             sketch_merge(&sketch, summary.sections[GB_KIND_SKETCH]))
             is_exact = false;
+        arena_reset(scratch);
     }
+
+    arena_destroy(scratch);
     return is_exact ? (double)seen.strings.count : round(sketch_estimate(&sketch));
 }

@@ -7,7 +7,7 @@
 
 enum {
     PAGE_CONTENT_BITS = 8 * (1024 - GB_PAGE_CHECKSUM_SIZE),
-    WORD_BITS = 64,
+    WORD_BITS = GB_GRAM_BAND_ROWS,
     MAX_ROWS = 1 << 27,
     /* So small a table is worth having whatever the size of the text. */
     FREE_BYTES = 256,
@@ -24,8 +24,8 @@ typedef struct {
 static void add_grams(uint64_t *words, size_t row_count, size_t gram_length, GbBytes folded)
 {
     for (size_t i = 0; i + gram_length <= folded.length; i++) {
-        uint32_t row = gram_row(folded.data + i, gram_length, row_count);
-        words[row / WORD_BITS] |= UINT64_C(1) << (row % WORD_BITS);
+        GbGramPlace place = gram_place(folded.data + i, gram_length, row_count);
+        words[place.band] |= (UINT64_C(1) << place.rows[0]) | (UINT64_C(1) << place.rows[1]);
     }
 }
 
@@ -80,7 +80,9 @@ static double count_grams(const Filters *filters, size_t place)
     double empty = 0;
     for (size_t i = 0; i < filters->row_count / WORD_BITS; i++)
         empty += __builtin_popcountll(~words[i]);
-    return empty > 0 ? (double)filters->row_count * log((double)filters->row_count / empty) : 0;
+
+    double rows = (double)filters->row_count;
+    return empty > 0 ? rows / 2 * log(rows / empty) : 0;
 }
 
 typedef struct {
@@ -115,7 +117,7 @@ static void create_tables(const GbFieldBuild *field, const GbGramTarget *targets
 
     Filters trials[GB_GRAM_TABLES];
     for (size_t i = 0; i < GB_GRAM_TABLES; i++) {
-        trials[i] = filters_create(field->arena, targets[i].gram_length, text.most_bytes + 1,
+        trials[i] = filters_create(field->arena, targets[i].gram_length, (2 * text.most_bytes) + 1,
                                    SAMPLED_BLOCKS);
     }
     add_block(field, text.fullest_block, trials, 0);
@@ -188,7 +190,8 @@ GbGramTable gram_table_decode(GbCursor *section, uint64_t base)
     table.gram_length = cursor_below(section, sizeof(uint64_t) + 1);
     table.row_count = cursor_below(section, MAX_ROWS + 1);
     table.rows_per_page = cursor_varint(section);
-    if (table.gram_length == 0 || table.row_count == 0 || table.rows_per_page == 0)
+    if (table.gram_length == 0 || table.row_count == 0 || table.rows_per_page == 0 ||
+        table.rows_per_page % GB_GRAM_BAND_ROWS != 0)
         cursor_fail(section);
     return table;
 }

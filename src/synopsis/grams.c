@@ -15,11 +15,12 @@ enum {
     MAX_PHRASES = 8,
     /* A pattern's character with more alternatives than this is no letter in its cases. */
     MAX_ALTERNATIVES = 8,
+    BLOCKS_AT_ONCE = 56,
 };
 
 typedef struct {
     const GbGramTable *table;
-    uint32_t row;
+    GbGramPlace place;
     size_t read; /* in the probe */
 } Gram;
 
@@ -54,8 +55,8 @@ static void add_run(GbArena *arena, const Search *search, GbBuffer *run, Phrase 
 
     memset(buffer_reserve(run, sizeof(uint64_t)), 0, sizeof(uint64_t));
     for (size_t i = 0; i + table->gram_length <= run->length; i++) {
-        uint32_t row = gram_row(run->data + i, table->gram_length, table->row_count);
-        ARRAY_PUSH(arena, phrase, (Gram){.table = table, .row = row});
+        GbGramPlace place = gram_place(run->data + i, table->gram_length, table->row_count);
+        ARRAY_PUSH(arena, phrase, (Gram){.table = table, .place = place});
     }
     run->length = 0;
 }
@@ -141,8 +142,9 @@ static void thin_out(Phrase *phrase)
 
 static size_t read_page_once(GbProbe *probe, const Gram *gram)
 {
-    GbCacheRead read = pages_read(&gram->table->pages, probe->summary->segment->synopsis_key,
-                                  gram->row / gram->table->rows_per_page);
+    GbCacheRead read =
+        pages_read(&gram->table->pages, probe->summary->segment->synopsis_key,
+                   (size_t)gram->place.band * GB_GRAM_BAND_ROWS / gram->table->rows_per_page);
     for (size_t i = 0; i < probe->reads.count; i++) {
         if (probe->reads.items[i].extent.offset == read.extent.offset)
             return i;
@@ -174,37 +176,44 @@ static bool plan(GbProbe *probe)
     return true;
 }
 
-/* Adds the blocks that have every gram of the phrase. */
-static bool find_blocks(const GbProbe *probe, const Phrase *phrase, uint8_t *found)
+/* Which of `count` blocks from `first` have the gram. */
+static uint64_t test_gram(const GbProbe *probe, const Gram *gram, size_t first, unsigned count)
 {
-    const size_t step = 32;
     size_t block_count = probe->summary->segment->block_count;
+    size_t band_row = (size_t)gram->place.band * GB_GRAM_BAND_ROWS % gram->table->rows_per_page;
 
-    for (size_t first = 0; first < block_count; first += step) {
+    uint64_t blocks = UINT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(gram->place.rows); i++) {
+        GbBitReader row = {
+            .bytes = page_content(probe->reads.items[gram->read].bytes),
+            .position = ((band_row + gram->place.rows[i]) * block_count) + first,
+        };
+        blocks &= bits_get(&row, count);
+    }
+    return blocks;
+}
+
+/* Adds the blocks that have every gram of the phrase. */
+static void find_blocks(const GbProbe *probe, const Phrase *phrase, uint8_t *found)
+{
+    size_t block_count = probe->summary->segment->block_count;
+    for (size_t first = 0; first < block_count; first += BLOCKS_AT_ONCE) {
+        unsigned count = (unsigned)GB_MIN(BLOCKS_AT_ONCE, block_count - first);
         uint64_t blocks = UINT64_MAX;
-        for (const Gram *gram = phrase->items; gram < phrase->items + phrase->count; gram++) {
-            GbBitReader row = {
-                .bytes = page_content(probe->reads.items[gram->read].bytes),
-                .position = ((gram->row % gram->table->rows_per_page) * block_count) + first,
-            };
-            blocks &= bits_get(&row, (unsigned)GB_MIN(step, block_count - first));
-            if (bits_overran(&row))
-                return false;
-        }
+        for (size_t i = 0; i < phrase->count; i++)
+            blocks &= test_gram(probe, &phrase->items[i], first, count);
+
         for (; blocks != 0; blocks &= blocks - 1)
             bitmap_set(found, first + (size_t)__builtin_ctzll(blocks));
     }
-    return true;
 }
 
 static bool apply(GbProbe *probe)
 {
     const Search *search = probe->state;
     uint8_t *found = bitmap_create(probe->arena, probe->summary->segment->block_count);
-    for (size_t i = 0; i < search->phrases.count; i++) {
-        if (!find_blocks(probe, &search->phrases.items[i], found))
-            return false;
-    }
+    for (size_t i = 0; i < search->phrases.count; i++)
+        find_blocks(probe, &search->phrases.items[i], found);
 
     probe_rule_out(probe, found, search->hit);
     return true;

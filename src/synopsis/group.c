@@ -1,10 +1,6 @@
-/*
- * The level above the segment: postings from an identifier's keys to the segments of a group. The
- * section has the key of the group's object, this segment's slot, and the postings. merge.h adds it
- * long after sealing.
- */
+#include "synopsis/group.h"
+
 #include "synopsis/bits.h"
-#include "synopsis/postings.h"
 
 /* One atom's lookup in one group. The first member to be probed reads for all. */
 typedef struct {
@@ -18,6 +14,13 @@ typedef struct {
     Shared *shared;
     uint64_t slot;
 } Member;
+
+void group_encode_section(GbBuffer *section, const char *object_key, size_t slot, GbBytes postings)
+{
+    buffer_put_sized(section, bytes_of(object_key));
+    buffer_put_varint(section, slot);
+    buffer_append_bytes(section, postings);
+}
 
 static Shared *start_lookup(GbProbe *probe, const GbPostings *postings, GbBytes object_key)
 {

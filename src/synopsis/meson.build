@@ -11,6 +11,7 @@ core_sources += files(
   'histogram.c',
   'key.c',
   'kind.c',
+  'merge.c',
   'pages.c',
   'policy.c',
   'postings.c',

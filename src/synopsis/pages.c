@@ -52,6 +52,22 @@ GbCacheRead pages_read(const GbPages *pages, const char *key, size_t number)
     return (GbCacheRead){.key = key, .extent = extent, .self_checking = true};
 }
 
+GbBytes pages_at(const GbPages *pages, GbBytes bytes, size_t number)
+{
+    GbCursor cursor = cursor_over(bytes);
+    cursor_take(&cursor, number * pages->page_size);
+    return cursor_take(&cursor, GB_MIN(pages->page_size, cursor.left));
+}
+
+bool pages_are_whole(const GbPages *pages, GbBytes bytes)
+{
+    for (size_t number = 0; number < pages_count(pages); number++) {
+        if (!extent_checks_itself(pages_at(pages, bytes, number), pages->salt + number))
+            return false;
+    }
+    return true;
+}
+
 GbBytes page_content(GbBytes page)
 {
     return (GbBytes){page.data, page.length - GB_PAGE_CHECKSUM_SIZE};

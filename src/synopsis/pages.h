@@ -32,5 +32,9 @@ GbPages pages_decode(GbCursor *cursor, uint64_t base);
 
 GbCacheRead pages_read(const GbPages *pages, const char *key, size_t number);
 
+/* For a reader that has all the pages in `bytes`. */
+GbBytes pages_at(const GbPages *pages, GbBytes bytes, size_t number);
+bool pages_are_whole(const GbPages *pages, GbBytes bytes);
+
 /* A page that was read, without its checksum. */
 GbBytes page_content(GbBytes page);

@@ -5,10 +5,6 @@
 #include "common/hash.h"
 #include "synopsis/bits.h"
 
-enum {
-    MAX_VALUE_LENGTH = 256,
-};
-
 typedef struct {
     GbArena *arena;
     GbTally *tally;
@@ -45,7 +41,7 @@ static bool count_value(Counter *counter, GbValue value, size_t block, uint64_t 
         slot = (slot + 1) & counter->slot_mask;
 
     if (!counter->slots[slot]) {
-        bool is_long = value_has_text(value) && value.length > MAX_VALUE_LENGTH;
+        bool is_long = value_has_text(value) && value.length > GB_MAX_TALLIED_LENGTH;
         if (tally->count == counter->max_values || is_long || value_is_inner(value))
             return false;
 

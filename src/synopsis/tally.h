@@ -3,6 +3,10 @@
 
 #include "event/pivot.h"
 
+enum {
+    GB_MAX_TALLIED_LENGTH = 256,
+};
+
 /* Stands for an object that has keys, whose text no leaf holds. */
 #define GB_INNER_OBJECT ((GbValue){.type = GB_VALUE_OBJECT, .text = ""})
 

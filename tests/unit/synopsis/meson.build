@@ -1,1 +1,10 @@
-unit_tests += []
+unit_support += files('atoms.c', 'shelf.c')
+unit_tests += [
+  'synopsis/damage',
+  'synopsis/estimates',
+  'synopsis/filters',
+  'synopsis/golden',
+  'synopsis/groups',
+  'synopsis/roles',
+  'synopsis/soundness',
+]
