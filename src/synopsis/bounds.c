@@ -1,5 +1,6 @@
 #include "synopsis/bounds.h"
 
+#include <endian.h>
 #include <math.h>
 
 #include "synopsis/key.h"
@@ -29,12 +30,25 @@ static void widen_reals(GbBounds *bounds, double min, double max)
         bounds->max_real = max;
 }
 
+/* Settles most comparisons by the first eight bytes, without a call. */
+static inline bool text_is_below(GbBytes a, GbBytes b)
+{
+    uint64_t starts[2] = {0};
+    if (a.length >= sizeof(uint64_t) && b.length >= sizeof(uint64_t)) {
+        memcpy(&starts[0], a.data, sizeof(uint64_t));
+        memcpy(&starts[1], b.data, sizeof(uint64_t));
+    }
+    if (starts[0] == starts[1])
+        return bytes_compare(a, b) < 0;
+    return be64toh(starts[0]) < be64toh(starts[1]);
+}
+
 static void widen_texts(GbBounds *bounds, GbBytes min, GbBytes max)
 {
     bool is_first = bounds_text_count(bounds) == 0;
-    if (is_first || bytes_compare(min, bounds->min_text) < 0)
+    if (is_first || text_is_below(min, bounds->min_text))
         bounds->min_text = min;
-    if (is_first || bytes_compare(max, bounds->max_text) > 0)
+    if (is_first || text_is_below(bounds->max_text, max))
         bounds->max_text = max;
 }
 

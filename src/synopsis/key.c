@@ -5,18 +5,23 @@
 enum {
     /* More keys than this would read a whole filter, and be found in most blocks. */
     MAX_SEARCH_KEYS = 1024,
+    NUMERAL_GLANCE = 12,
 };
 
-/* Turns nearly all other text away within a few bytes, before it is parsed. */
+/* Turns nearly all other text away by its first bytes, before it is parsed. */
 static bool may_be_numeral(GbBytes text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.data[i];
-        bool is_digit = c >= '0' && c <= '9';
-        if (!is_digit && c != '-' && c != '.' && c != '+' && c != 'e' && c != 'E')
-            return false;
-    }
-    return true;
+    static const bool is_numeric[256] = {
+        ['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true, ['4'] = true,
+        ['5'] = true, ['6'] = true, ['7'] = true, ['8'] = true, ['9'] = true,
+        ['-'] = true, ['+'] = true, ['.'] = true, ['e'] = true, ['E'] = true,
+    };
+
+    /* No early exit: in hexadecimal ids its place could not be predicted. */
+    bool may_be = true;
+    for (size_t i = 0; i < GB_MIN(text.length, NUMERAL_GLANCE); i++)
+        may_be &= is_numeric[(uint8_t)text.data[i]];
+    return may_be;
 }
 
 bool value_as_number(GbArena *arena, GbValue value, double *number)

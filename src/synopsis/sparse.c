@@ -47,15 +47,16 @@ static void add_path(Builder *builder, GbBytes path, const GbPivotField *leaves,
 
     const GbPivot *pivot = builder->field->pivot;
     uint64_t path_key = hash64(path);
-    for (uint32_t block = 0; block < pivot->block_count; block++) {
-        GbPivotField slice = pivot_block_slice(pivot, leaves, block);
-        if (slice.count > 0)
+    uint32_t block = 0;
+    for (size_t i = 0; i < leaves->count; i++) {
+        bool starts_block = i == 0;
+        for (; leaves->rows[i] >= pivot->block_starts[block + 1]; block++)
+            starts_block = true;
+        if (starts_block)
             add_key(builder, path_key, block);
 
-        for (size_t i = 0; values && i < slice.count; i++) {
-            if (slice.values[i].type >= GB_VALUE_ARRAY)
-                continue;
-            uint64_t key = key_of_value(builder->field->arena, slice.values[i]);
+        if (values && leaves->values[i].type < GB_VALUE_ARRAY) {
+            uint64_t key = key_of_value(builder->field->arena, leaves->values[i]);
             add_key(builder, value_key(path_key, key), block);
         }
     }
