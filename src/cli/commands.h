@@ -13,6 +13,7 @@
     X(seal_command) \
     X(generate_command) \
     X(gateway_command) \
+    X(worker_command) \
     X(keeper_command) \
     /* end */
 /* clang-format on */

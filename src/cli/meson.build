@@ -13,4 +13,5 @@ program_sources = files(
   'sql.c',
   'status.c',
   'up.c',
+  'worker.c',
 )

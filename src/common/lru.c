@@ -119,6 +119,14 @@ GbLruEntry *lru_insert(GbLru *lru, GbBytes key, GbArena *arena, const void *valu
     return earlier;
 }
 
+GbLruEntry *lru_hold(GbLruEntry *entry)
+{
+    pthread_mutex_lock(&entry->lru->lock);
+    entry->holds++;
+    pthread_mutex_unlock(&entry->lru->lock);
+    return entry;
+}
+
 const void *lru_value(const GbLruEntry *entry)
 {
     return entry->value;

@@ -22,6 +22,9 @@ GbLruEntry *lru_find(GbLru *lru, GbBytes key);
 /* Takes over `arena`, in which `value` lives, and holds the key's entry: the earlier one if any. */
 GbLruEntry *lru_insert(GbLru *lru, GbBytes key, GbArena *arena, const void *value);
 
+/* Holds once more an entry that is held. */
+GbLruEntry *lru_hold(GbLruEntry *entry);
+
 const void *lru_value(const GbLruEntry *entry);
 
 /* Accepts NULL. */

@@ -117,7 +117,7 @@ static bool start_roles(GbSupervisor *supervisor, GbError *error)
         unsetenv(setting_variable(supervisor->instance->arena, setting));
     setenv(GB_INHERITED_SOCKET_VARIABLE, "1", true);
 
-    for (GbRole role = GB_ROLE_KEEPER; role < GB_ROLE_COUNT; role++) {
+    for (GbRole role = GB_ROLE_WORKER; role < GB_ROLE_COUNT; role++) {
         if (!start_role(supervisor, role, error))
             return false;
     }

@@ -30,6 +30,13 @@ const GbExpr *expr_field(GbArena *arena, GbField field)
     return expr;
 }
 
+const GbExpr *expr_column(GbArena *arena, GbType type, size_t column)
+{
+    GbExpr *expr = make_node(arena, GB_OP_COLUMN, type, NULL, 0);
+    expr->column = column;
+    return expr;
+}
+
 static GbOp mirrored(GbOp comparison)
 {
     switch (comparison) {

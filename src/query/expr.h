@@ -15,6 +15,7 @@
 typedef enum {
     GB_OP_CONSTANT,
     GB_OP_FIELD,
+    GB_OP_COLUMN, /* only inside a worker: a result of the stage before */
 
     /* AND and OR take any number of operands, and stop at the first that decides. */
     GB_OP_AND,
@@ -31,7 +32,7 @@ typedef enum {
     GB_OP_GREATER,
     GB_OP_GREATER_EQUAL,
     GB_OP_IN,    /* (value), against `set`: made by expr_in */
-    GB_OP_MATCH, /* (a text field, not any expression), against `pattern` */
+    GB_OP_MATCH, /* (text), against `pattern` */
 
     GB_OP_CASE, /* (condition, result)..., otherwise */
     GB_OP_COALESCE,
@@ -88,6 +89,7 @@ typedef struct GbExpr {
     union {
         GbDatum constant;
         GbField field;
+        size_t column;
         GbSet set;
         struct {
             GbPattern pattern;
@@ -103,6 +105,7 @@ typedef struct GbExpr {
 /* The makers borrow text, paths, patterns and zones, and copy arrays of operands and values. */
 const GbExpr *expr_constant(GbArena *arena, GbType type, GbDatum value);
 const GbExpr *expr_field(GbArena *arena, GbField field);
+const GbExpr *expr_column(GbArena *arena, GbType type, size_t column);
 
 /* Puts the constant of a comparison on the right, and flattens AND in AND and OR in OR. */
 const GbExpr *expr_apply(GbArena *arena, GbOp op, GbType type, const GbExpr *const *operands,

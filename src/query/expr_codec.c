@@ -120,6 +120,8 @@ static bool takes_operands(GbOp op, size_t count)
     case GB_OP_FIELD:
     case GB_OP_COUNT_ROWS:
         return count == 0;
+    case GB_OP_COLUMN:
+        return false;
     case GB_OP_AND:
     case GB_OP_OR:
     case GB_OP_COALESCE:

@@ -16,7 +16,10 @@ typedef GB_ARRAY(const GbExpr *) GbExprList;
 typedef struct {
     const GbExpr *filter; /* or NULL */
 
-    /* If set, the outputs, `having` and `order` are made of group keys and aggregates. */
+    /*
+     * If set, the outputs and `having` are expressions over group keys and aggregates, and each
+     * sort key is a group key or an aggregate itself.
+     */
     bool aggregates;
     GbExprList group_by;
     const GbExpr *having; /* or NULL */

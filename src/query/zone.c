@@ -56,7 +56,7 @@ static int64_t truncate_days(GbTimeUnit unit, int64_t days)
     return date_to_days(date);
 }
 
-int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time)
+int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t *until)
 {
     static const int64_t lengths[] = {
         [GB_UNIT_MILLISECOND] = GB_MILLISECOND,
@@ -64,11 +64,17 @@ int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time)
         [GB_UNIT_MINUTE] = GB_MINUTE,
         [GB_UNIT_HOUR] = GB_HOUR,
     };
-    int64_t offset = zone->periods[period_at(zone, time)].offset;
-    int64_t local = time + offset;
+    size_t period = period_at(zone, time);
+    int64_t offset = zone->periods[period].offset;
+    int64_t length = unit < GB_UNIT_DAY ? lengths[unit] : GB_DAY;
+    int64_t local_units = floor_divide(time + offset, length);
+
+    *until = ((local_units + 1) * length) - offset;
+    if (period + 1 < zone->count && zone->periods[period + 1].start < *until)
+        *until = zone->periods[period + 1].start;
 
     /* Below a day the offset stays the event's own; from a day up it is that of the result. */
     if (unit < GB_UNIT_DAY)
-        return (floor_divide(local, lengths[unit]) * lengths[unit]) - offset;
-    return instant_of(zone, truncate_days(unit, floor_divide(local, GB_DAY)) * GB_DAY);
+        return (local_units * length) - offset;
+    return instant_of(zone, truncate_days(unit, local_units) * GB_DAY);
 }

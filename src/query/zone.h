@@ -32,5 +32,6 @@ typedef enum {
     GB_UNIT_COUNT,
 } GbTimeUnit;
 
-/* PostgreSQL's date_trunc of a timestamptz. */
-int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time);
+/* PostgreSQL's date_trunc of a timestamptz. Every time from this one up to *until gives the same.
+ */
+int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t *until);

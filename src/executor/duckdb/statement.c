@@ -1,0 +1,87 @@
+#include "executor/duckdb/statement.h"
+
+/* PostgreSQL raises an error where finite doubles add up to infinity. */
+static void print_double_sum(GbBuffer *sql, const GbPlan *plan, const char *function, size_t column)
+{
+    buffer_printf(sql, "CASE WHEN NOT isfinite(%s(c%zu))", function, column);
+    if (plan->columns.items[column]->op != GB_OP_FIELD)
+        buffer_printf(sql, " AND bool_and(isfinite(c%zu))", column);
+    buffer_printf(sql, " THEN error('" GB_SUM_OVERFLOW "') ELSE %s(c%zu) END", function, column);
+}
+
+static void print_count(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *result)
+{
+    size_t weight = plan->columns.count;
+    if (!plan->weighted && result->op == GB_OP_COUNT_ROWS)
+        buffer_append_string(sql, "count(*)");
+    else if (!plan->weighted)
+        buffer_printf(sql, "count(c%zu)", result->column);
+    else if (result->op == GB_OP_COUNT_ROWS)
+        buffer_printf(sql, "coalesce(sum(c%zu), 0)::BIGINT", weight);
+    else
+        buffer_printf(sql, "coalesce(sum(CASE WHEN c%zu IS NOT NULL THEN c%zu END), 0)::BIGINT",
+                      result->column, weight);
+}
+
+static void print_result(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *result)
+{
+    size_t column = result->column;
+    switch (result->op) {
+    case GB_OP_COUNT_ROWS:
+    case GB_OP_COUNT:
+        print_count(sql, plan, result);
+        break;
+    case GB_OP_COUNT_DISTINCT:
+        buffer_printf(sql, "count(DISTINCT c%zu)", column);
+        break;
+    case GB_OP_SUM:
+        if (result->type == GB_TYPE_DOUBLE)
+            print_double_sum(sql, plan, "sum", column);
+        else
+            buffer_printf(sql, "sum(c%zu)", column);
+        break;
+    case GB_OP_AVERAGE:
+        print_double_sum(sql, plan, "avg", column);
+        break;
+    case GB_OP_MIN:
+        buffer_printf(sql, "min(c%zu)", column);
+        break;
+    case GB_OP_MAX:
+        buffer_printf(sql, "max(c%zu)", column);
+        break;
+    case GB_OP_PERCENTILE_CONT:
+        buffer_printf(sql, "quantile_cont(c%zu, %.17e)", column, result->fraction);
+        break;
+    case GB_OP_PERCENTILE_DISC:
+        /* quantile_disc rounds its position differently. NULLs sort last, out of reach. */
+        buffer_printf(sql, "list_sort(list(c%zu))[greatest(ceil(%.17e * count(c%zu)), 1)::BIGINT]",
+                      column, result->fraction, column);
+        break;
+    default:
+        buffer_printf(sql, "c%zu", column);
+    }
+}
+
+const char *statement_of_plan(GbArena *arena, const GbPlan *plan)
+{
+    GbBuffer sql = {.arena = arena};
+    for (size_t i = 0; i < plan->results.count; i++) {
+        buffer_append_string(&sql, i == 0 ? "SELECT " : ", ");
+        print_result(&sql, plan, &plan->results.items[i]);
+    }
+    buffer_append_string(&sql, " FROM " GB_SCAN_FUNCTION "()");
+
+    for (size_t i = 0; i < plan->key_count; i++)
+        buffer_printf(&sql, "%s%zu", i == 0 ? " GROUP BY " : ", ", i + 1);
+
+    for (size_t i = 0; i < plan->order.count; i++) {
+        const GbPlanOrder *key = &plan->order.items[i];
+        buffer_printf(&sql, "%s%zu %s NULLS %s", i == 0 ? " ORDER BY " : ", ", key->result + 1,
+                      key->descending ? "DESC" : "ASC", key->nulls_first ? "FIRST" : "LAST");
+    }
+
+    /* DuckDB refuses larger limits; the output stage applies the limit in any case. */
+    if (plan->results_needed != GB_NO_LIMIT && plan->results_needed <= INT32_MAX)
+        buffer_printf(&sql, " LIMIT %lld", (long long)plan->results_needed);
+    return buffer_string(&sql);
+}

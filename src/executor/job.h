@@ -1,0 +1,25 @@
+/* One task while it runs, and what the worker lends to every task. */
+#pragma once
+
+#include "common/lru.h"
+#include "executor/plan.h"
+#include "query/task.h"
+#include "store/cache.h"
+
+typedef struct {
+    GbCache *ranges;
+    GbLru *indexes; /* GbSegmentIndex, by object key */
+    GbLru *blobs;   /* hot batches as they were sent, by tenant and hash */
+    GbLru *batches; /* the same, decoded to GbEvents */
+} GbWorkerCaches;
+
+typedef struct {
+    GbArena *arena; /* only for the thread that runs the job */
+    const GbWorkerCaches *caches;
+    size_t threads;
+    GbIo *io;
+
+    const GbTask *task;
+    const GbPlan *plan;
+    GbLruEntry **blobs; /* held, one for each of the task's batches */
+} GbJob;

@@ -1,0 +1,62 @@
+#include "executor/run.h"
+
+#include "common/failpoint.h"
+#include "common/parallel.h"
+#include "executor/hot.h"
+
+typedef struct {
+    GbScan *scan;
+    GbOutput *output;
+} Stream;
+
+static void stream_rows(void *context, size_t index, size_t lane)
+{
+    (void)index;
+    (void)lane;
+    const Stream *stream = context;
+    GbScanReader *reader = scan_reader_create(stream->scan);
+    GbArena *scratch = arena_create();
+
+    GbChunk chunk;
+    while (scan_read(reader, &chunk)) {
+        GbError error;
+        arena_reset(scratch);
+        if (!output_write(stream->output, scratch, chunk, &error))
+            scan_fail(stream->scan, &error);
+    }
+
+    arena_destroy(scratch);
+    scan_reader_destroy(reader);
+}
+
+static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *channel,
+                     GbTaskStats *stats, GbError *error)
+{
+    GbScan *scan = scan_open(job, error);
+    if (!scan)
+        return false;
+
+    Stream stream = {scan, output_create(job->arena, job->plan, scan, channel)};
+    if (!job->plan->uses_duckdb)
+        parallel_for(scan_threads(scan), stream_rows, &stream);
+    else if (!engine_run(engine, job, scan, stream.output, error))
+        scan_fail(scan, error);
+
+    bool succeeded = scan_succeeded(scan, error);
+    *stats = scan_stats(scan);
+    scan_close(scan);
+    return succeeded;
+}
+
+bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
+             GbError *error)
+{
+    job->plan = plan_query(job->arena, &job->task->query, error);
+    if (!job->plan)
+        return false;
+
+    bool succeeded = hot_gather(job, channel, error) && failpoint("worker.task", error) &&
+                     run_plan(job, engine, channel, stats, error);
+    hot_release(job);
+    return succeeded;
+}

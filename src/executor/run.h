@@ -1,0 +1,8 @@
+/* Running one task, from its hot batches to its last row. */
+#pragma once
+
+#include "executor/duckdb/engine.h"
+
+/* Fills in the job's plan and blobs, sends the rows, and gives the final stats. */
+bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
+             GbError *error);

@@ -1,0 +1,179 @@
+#include "executor/scan/opener.h"
+
+#include "synopsis/prune.h"
+
+/* A segment that has to be opened. */
+typedef struct {
+    const GbSegmentRef *segment;
+    bool all_match;
+    const GbVerdict *blocks; /* or NULL, if they are all as the segment is */
+    GbLruEntry *index;
+} Candidate;
+
+typedef GB_ARRAY(Candidate) CandidateList;
+
+GbFieldList unit_fields(GbArena *arena, const GbPlan *plan, bool all_match)
+{
+    GbFieldList fields = {0};
+    if (!all_match)
+        expr_collect_fields(arena, plan->query->filter, &fields);
+    for (size_t i = 0; i < plan->columns.count; i++)
+        expr_collect_fields(arena, plan->columns.items[i], &fields);
+    return fields;
+}
+
+/* Whether the query needs no more of the segment than how often each value of one field occurs. */
+static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef *segment,
+                           bool all_match)
+{
+    if (!job->task->pruning || !job->plan->weighted)
+        return false;
+
+    GbFieldList fields = unit_fields(arena, job->plan, all_match);
+    GbValueCounts counts;
+    return fields.count == 0 ||
+           (fields.count == 1 && summary_value_counts(arena, segment, fields.items[0], &counts));
+}
+
+static bool any_block_may_match(const Candidate *candidate)
+{
+    for (size_t i = 0; candidate->blocks && i < candidate->segment->block_count; i++) {
+        if (candidate->blocks[i] != GB_MATCH_NONE)
+            return true;
+    }
+    return !candidate->blocks;
+}
+
+/* Judges the blocks of the candidates, and drops those that have none left. */
+static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *candidates,
+                             GbTaskStats *stats, GbError *error)
+{
+    GB_ARRAY(GbSegmentRef) undecided = {0};
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (!candidates->items[i].all_match)
+            ARRAY_PUSH(arena, &undecided, *candidates->items[i].segment);
+    }
+    if (undecided.count == 0)
+        return true;
+
+    GbBlockVerdicts *verdicts = ARENA_ARRAY(arena, GbBlockVerdicts, undecided.count);
+    if (!prune_blocks(arena, job->caches->ranges, undecided.items, undecided.count,
+                      job->task->query.filter, verdicts, job->io, error))
+        return false;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        Candidate candidate = candidates->items[i];
+        if (!candidate.all_match) {
+            candidate.blocks = verdicts->blocks;
+            stats->unusable_synopses += verdicts->unusable;
+            verdicts++;
+        }
+        if (any_block_may_match(&candidate))
+            candidates->items[kept++] = candidate;
+    }
+    stats->segments_pruned += candidates->count - kept;
+    candidates->count = kept;
+    return true;
+}
+
+static GbLruEntry *decode_index(const GbJob *job, const GbCacheRead *read, GbError *error)
+{
+    GbArena *arena = arena_create();
+    const GbSegmentIndex *index = segment_index_decode(arena, read->key, read->bytes, error);
+    if (!index) {
+        arena_destroy(arena);
+        return NULL;
+    }
+    return lru_insert(job->caches->indexes, bytes_of(read->key), arena, index);
+}
+
+static bool load_indexes(GbArena *arena, const GbJob *job, CandidateList *candidates,
+                         GbError *error)
+{
+    GbCacheReadList reads = {0};
+    for (size_t i = 0; i < candidates->count; i++) {
+        Candidate *candidate = &candidates->items[i];
+        const GbSegmentRef *segment = candidate->segment;
+        candidate->index = lru_find(job->caches->indexes, bytes_of(segment->key));
+        if (candidate->index)
+            job->io->bytes_read += segment->index.length;
+        else
+            ARRAY_PUSH(arena, &reads, (GbCacheRead){.key = segment->key, .extent = segment->index});
+    }
+    if (reads.count == 0)
+        return true;
+    if (!cache_read(job->caches->ranges, arena, reads.items, reads.count, job->io, error))
+        return false;
+
+    const GbCacheRead *read = reads.items;
+    for (size_t i = 0; i < candidates->count; i++) {
+        Candidate *candidate = &candidates->items[i];
+        if (!candidate->index)
+            candidate->index = decode_index(job, read++, error);
+        if (!candidate->index)
+            return false;
+    }
+    return true;
+}
+
+static bool list_blocks(GbArena *arena, const Candidate *candidate, GbWorkList *units,
+                        GbTaskStats *stats, GbError *error)
+{
+    const GbSegmentIndex *index = lru_value(candidate->index);
+    size_t count = segment_block_count(index);
+    if (count != candidate->segment->block_count) {
+        return error_set(error, GB_ERROR_CORRUPT, "%s has other blocks than the catalog says",
+                         candidate->segment->key);
+    }
+
+    stats->segments_opened++;
+    stats->blocks_total += count;
+    for (size_t block = 0; block < count; block++) {
+        GbVerdict verdict = candidate->blocks ? candidate->blocks[block] : GB_MATCH_SOME;
+        if (verdict == GB_MATCH_NONE)
+            continue;
+
+        GbWorkUnit unit = {
+            .kind = GB_UNIT_OF_BLOCK,
+            .rows = segment_block_info(index, block),
+            .all_match = candidate->all_match || verdict == GB_MATCH_ALL,
+            .number = block,
+            .index = lru_hold(candidate->index),
+            .segment = candidate->segment,
+        };
+        ARRAY_PUSH(arena, units, unit);
+    }
+    return true;
+}
+
+bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *segments,
+                   size_t count, GbWorkList *units, GbTaskStats *stats, GbError *error)
+{
+    const GbExpr *filter = job->task->query.filter;
+    CandidateList candidates = {0};
+    for (size_t i = 0; i < count; i++) {
+        const GbSegmentRef *segment = segments[i];
+        bool all_match = !filter || (job->task->pruning &&
+                                     summary_verdict(arena, segment, filter) == GB_MATCH_ALL);
+
+        if (counts_suffice(arena, job, segment, all_match)) {
+            GbWorkUnit unit = {
+                .kind = GB_UNIT_OF_COUNTS, .all_match = all_match, .segment = segment};
+            ARRAY_PUSH(arena, units, unit);
+            stats->segments_settled++;
+        } else {
+            ARRAY_PUSH(arena, &candidates, (Candidate){.segment = segment, .all_match = all_match});
+        }
+    }
+
+    if (job->task->pruning && !prune_candidates(arena, job, &candidates, stats, error))
+        return false;
+
+    bool opened = load_indexes(arena, job, &candidates, error);
+    for (size_t i = 0; i < candidates.count; i++) {
+        opened = opened && list_blocks(arena, &candidates.items[i], units, stats, error);
+        lru_release(candidates.items[i].index);
+    }
+    return opened;
+}

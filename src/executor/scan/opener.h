@@ -1,0 +1,33 @@
+/* Turning a task's segments into units of work, reading as little as the synopses allow. */
+#pragma once
+
+#include "executor/job.h"
+#include "segment/index.h"
+#include "synopsis/summary.h"
+
+typedef enum {
+    GB_UNIT_OF_HOT_BATCH,
+    GB_UNIT_OF_BLOCK,
+    GB_UNIT_OF_COUNTS, /* a whole segment, answered by its summaries */
+} GbWorkKind;
+
+/* What one thread scans in one go. */
+typedef struct {
+    GbWorkKind kind;
+    GbBlockInfo rows;
+    bool all_match;
+    size_t number;     /* of the batch in the task, or of the block in its segment */
+    GbLruEntry *index; /* a block's GbSegmentIndex, held by the unit */
+    const GbSegmentRef *segment;
+    int64_t rank; /* the best that any of its rows can have */
+    bool prefetched;
+} GbWorkUnit;
+
+typedef GB_ARRAY(GbWorkUnit) GbWorkList;
+
+/* Lists, in the arena, the units of these segments that may hold a match. Adds to the stats. */
+bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *segments,
+                   size_t count, GbWorkList *units, GbTaskStats *stats, GbError *error);
+
+/* What is left to read of a unit, in its conditions and its columns. */
+GbFieldList unit_fields(GbArena *arena, const GbPlan *plan, bool all_match);

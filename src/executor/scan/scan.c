@@ -1,0 +1,255 @@
+#include "executor/scan/scan.h"
+
+#include <pthread.h>
+
+#include "event/path.h"
+#include "executor/hot.h"
+#include "executor/scan/condense.h"
+#include "executor/scan/schedule.h"
+#include "query/predicate.h"
+
+struct GbScan {
+    const GbJob *job;
+    GbLeaders *leaders;
+    GbSchedule *schedule;
+    size_t threads;
+    _Atomic int64_t rows_granted; /* toward a limit without an order */
+
+    pthread_mutex_t lock;
+    GbError failure;
+};
+
+struct GbScanReader {
+    GbScan *scan;
+    GbArena *own_arena;
+    GbArena *unit_arena;
+    GbLruEntry *held; /* the index or the events behind the current unit */
+};
+
+/* A unit, ready to be evaluated. */
+typedef struct {
+    GbSource source;
+    GbRows rows;
+    GbVector weights; /* for GB_UNIT_OF_COUNTS */
+} OpenUnit;
+
+GbScan *scan_open(const GbJob *job, GbError *error)
+{
+    GbScan *scan = ARENA_NEW(job->arena, GbScan);
+    scan->job = job;
+    scan->leaders = job->task->pruning ? leaders_create(job->arena, job->plan) : NULL;
+    scan->schedule = schedule_create(job, scan->leaders);
+    pthread_mutex_init(&scan->lock, NULL);
+
+    if (!schedule_start(scan->schedule, &scan->threads, error)) {
+        scan_close(scan);
+        return NULL;
+    }
+    return scan;
+}
+
+void scan_close(GbScan *scan)
+{
+    schedule_destroy(scan->schedule);
+    pthread_mutex_destroy(&scan->lock);
+}
+
+size_t scan_threads(const GbScan *scan)
+{
+    return scan->threads;
+}
+
+void scan_fail(GbScan *scan, const GbError *error)
+{
+    pthread_mutex_lock(&scan->lock);
+    if (scan->failure.kind == GB_OK)
+        scan->failure = *error;
+    pthread_mutex_unlock(&scan->lock);
+    schedule_stop(scan->schedule);
+}
+
+bool scan_succeeded(GbScan *scan, GbError *error)
+{
+    pthread_mutex_lock(&scan->lock);
+    bool succeeded = scan->failure.kind == GB_OK;
+    if (!succeeded)
+        *error = scan->failure;
+    pthread_mutex_unlock(&scan->lock);
+    return succeeded;
+}
+
+GbTaskStats scan_stats(GbScan *scan)
+{
+    return schedule_stats(scan->schedule);
+}
+
+GbScanReader *scan_reader_create(GbScan *scan)
+{
+    GbArena *arena = arena_create();
+    GbScanReader *reader = ARENA_NEW(arena, GbScanReader);
+    *reader = (GbScanReader){.scan = scan, .own_arena = arena, .unit_arena = arena_create()};
+    return reader;
+}
+
+void scan_reader_destroy(GbScanReader *reader)
+{
+    lru_release(reader->held);
+    arena_destroy(reader->unit_arena);
+    arena_destroy(reader->own_arena);
+}
+
+/* Presents a segment as one row for each value of the only field that the query needs of it. */
+static OpenUnit open_counts(GbArena *arena, const GbPlan *plan, const GbWorkUnit *unit)
+{
+    GbValueCounts counts = {.count = 1, .rows = ARENA_NEW(arena, uint64_t)};
+    counts.rows[0] = unit->segment->row_count;
+
+    GbVector *values = ARENA_NEW(arena, GbVector);
+    GbFieldList fields = unit_fields(arena, plan, unit->all_match);
+    if (fields.count > 0 && summary_value_counts(arena, unit->segment, fields.items[0], &counts)) {
+        GbType type = reading_type(fields.items[0].reading);
+        GbVectorBuilder builder = vector_start(arena, type, counts.count);
+        for (size_t i = 0; i < counts.count; i++)
+            vector_set(&builder, i, counts.values[i]);
+        *values = builder.vector;
+    }
+
+    return (OpenUnit){
+        .source = {.arena = arena, .columns = values},
+        .rows = {counts.count, NULL},
+        .weights = {.entry_count = counts.count, .integers = (const int64_t *)counts.rows},
+    };
+}
+
+static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *open, GbError *error)
+{
+    const GbJob *job = reader->scan->job;
+    GbArena *arena = reader->unit_arena;
+    *open = (OpenUnit){.source = {.arena = arena}, .rows = {unit->rows.row_count, NULL}};
+
+    if (unit->kind == GB_UNIT_OF_COUNTS) {
+        *open = open_counts(arena, job->plan, unit);
+    } else if (unit->kind == GB_UNIT_OF_BLOCK) {
+        reader->held = unit->index;
+        open->source.block = block_open_sealed(arena, lru_value(unit->index), unit->number,
+                                               job->caches->ranges, job->io);
+    } else if (!unit->all_match || job->plan->column_fields.count > 0) {
+        const GbBatchRef *batch = &job->task->batches.items[unit->number];
+        reader->held = hot_events(job, unit->number, error);
+        if (!reader->held)
+            return false;
+        open->source.block = block_open_hot(arena, lru_value(reader->held), batch->first_event_id,
+                                            batch->ingest_time);
+    }
+    return true;
+}
+
+static GbTruths judge_by_time(void *context, const GbExpr *atom)
+{
+    const GbBlockInfo *rows = context;
+    if (!bytes_equal(atom_field(atom)->path, bytes_of(GB_PATH_EVENT_TIME)))
+        return GB_ANY_TRUTH;
+    return atom_test_range(atom, (GbDatum){.integer = rows->min_time},
+                           (GbDatum){.integer = rows->max_time});
+}
+
+static bool apply_conditions(const GbJob *job, GbWorkUnit *unit, OpenUnit *open, GbError *error)
+{
+    const GbExprList *conditions = &job->plan->conditions;
+    bool knows_times = job->task->pruning && unit->kind != GB_UNIT_OF_COUNTS;
+
+    for (size_t i = 0; !unit->all_match && i < conditions->count && open->rows.count > 0; i++) {
+        const GbExpr *condition = conditions->items[i];
+        if (knows_times && predicate_truths(condition, judge_by_time, &unit->rows) == GB_TRUE)
+            continue;
+        if (!evaluate_filter(&open->source, condition, &open->rows, error))
+            return false;
+    }
+    return true;
+}
+
+/* Under a limit without an order, any rows will do, and only so many are built. */
+static GbRows grant_rows(GbScan *scan, GbArena *arena, GbRows rows)
+{
+    int64_t needed = scan->job->plan->results_needed;
+    int64_t left = needed - atomic_fetch_add(&scan->rows_granted, (int64_t)rows.count);
+    if (left > (int64_t)rows.count)
+        return rows;
+
+    schedule_stop(scan->schedule);
+    size_t count = (size_t)GB_MAX(left, 0);
+    uint32_t *first_rows = ARENA_UNSET_ARRAY(arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        first_rows[i] = rows_at(rows, i);
+    return (GbRows){count, first_rows};
+}
+
+static bool choose_rows(GbScanReader *reader, GbWorkUnit *unit, OpenUnit *open, GbError *error)
+{
+    GbScan *scan = reader->scan;
+    const GbPlan *plan = scan->job->plan;
+    if (!open_unit(reader, unit, open, error) || !apply_conditions(scan->job, unit, open, error))
+        return false;
+
+    if (!plan->uses_duckdb && plan->results_needed != GB_NO_LIMIT)
+        open->rows = grant_rows(scan, reader->unit_arena, open->rows);
+    return !scan->leaders || leaders_enter(scan->leaders, &open->source, &open->rows, error);
+}
+
+static bool build_columns(const GbPlan *plan, const OpenUnit *open, GbChunk *chunk, GbError *error)
+{
+    GbArena *arena = open->source.arena;
+    const GbFieldList *fields = &plan->column_fields;
+    if (open->source.block && !block_fetch(open->source.block, fields->items, fields->count, error))
+        return false;
+
+    chunk->row_count = open->rows.count;
+    chunk->columns = evaluate_list(&open->source, &plan->columns, open->rows, error);
+    if (!chunk->columns)
+        return false;
+
+    if (open->weights.integers) {
+        GbVector weights = vector_take(arena, &open->weights, open->rows);
+        *chunk = chunk_with_weights(arena, *chunk, plan->columns.count, weights);
+    } else if (plan->weighted) {
+        *chunk = condense(arena, *chunk, plan->columns.count);
+    }
+    return true;
+}
+
+/* Leaves the chunk without rows at the end of the scan. */
+static bool read_chunk(GbScanReader *reader, GbChunk *chunk, GbError *error)
+{
+    GbScan *scan = reader->scan;
+    for (;;) {
+        lru_release(reader->held);
+        reader->held = NULL;
+        arena_reset(reader->unit_arena);
+
+        GbWorkUnit unit;
+        bool found = false;
+        if (!schedule_take(scan->schedule, &unit, &found, error))
+            return false;
+        if (!found)
+            return true;
+
+        OpenUnit open;
+        bool chosen = choose_rows(reader, &unit, &open, error);
+        schedule_filtered(scan->schedule);
+        if (!chosen)
+            return false;
+        if (open.rows.count > 0)
+            return build_columns(scan->job->plan, &open, chunk, error);
+    }
+}
+
+bool scan_read(GbScanReader *reader, GbChunk *chunk)
+{
+    GbError error;
+    *chunk = (GbChunk){0};
+    if (read_chunk(reader, chunk, &error))
+        return chunk->row_count > 0;
+
+    scan_fail(reader->scan, &error);
+    return false;
+}

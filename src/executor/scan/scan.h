@@ -1,0 +1,35 @@
+/* The first stage of a plan: from hot batches and segments to the plan's columns, on many threads.
+ */
+#pragma once
+
+#include "executor/compute/evaluate.h"
+#include "executor/job.h"
+
+typedef struct GbScan GbScan;
+
+/* One thread's part in a scan. */
+typedef struct GbScanReader GbScanReader;
+
+GbScan *scan_open(const GbJob *job, GbError *error);
+
+/* After its readers. */
+void scan_close(GbScan *scan);
+
+/* How many readers are worth starting. */
+size_t scan_threads(const GbScan *scan);
+
+/* Ends the scan for every reader. The first error is the one kept. */
+void scan_fail(GbScan *scan, const GbError *error);
+
+/* Whether it has not failed; fills the error if it has. */
+bool scan_succeeded(GbScan *scan, GbError *error);
+
+GbTaskStats scan_stats(GbScan *scan);
+
+GbScanReader *scan_reader_create(GbScan *scan);
+
+/* Needs nothing of the scan. */
+void scan_reader_destroy(GbScanReader *reader);
+
+/* At least one row, valid until the next call; false at the end, and once the scan has failed. */
+bool scan_read(GbScanReader *reader, GbChunk *chunk);

@@ -1,0 +1,121 @@
+#include "executor/session.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "executor/run.h"
+
+struct GbSession {
+    GbArena *arena;
+    const GbWorker *worker;
+    GbEngineSession *engine;
+    GbChannel channel;
+    GbIo io;
+    pthread_t thread;
+    atomic_bool ended;
+};
+
+static bool run_task(GbSession *session, GbArena *arena, GbBytes message, GbTaskStats *stats,
+                     GbError *error)
+{
+    session->io.bytes_read = 0;
+    session->io.requests = 0;
+    GbJob job = {
+        .arena = arena,
+        .caches = &session->worker->caches,
+        .threads = session->worker->threads,
+        .io = &session->io,
+        .task = task_decode(arena, message, session->worker->secret, error),
+    };
+    return job.task && run_job(&job, session->engine, &session->channel, stats, error);
+}
+
+/* Faults of the query itself are the user's to see; the others are the operator's too. */
+static bool concerns_operator(const GbError *error)
+{
+    return error_http_status(error) >= 500;
+}
+
+static void answer_task(GbSession *session, GbArena *arena)
+{
+    GbError error;
+    GbBytes message;
+    if (!channel_receive(&session->channel, arena, GB_MESSAGE_TASK, &message, &error))
+        return;
+
+    GbTaskStats stats;
+    bool succeeded = run_task(session, arena, message, &stats, &error);
+    if (session->channel.broken || session->io.canceled)
+        return;
+
+    GbBuffer reply = {.arena = arena};
+    size_t start = message_start(&reply, succeeded ? GB_MESSAGE_DONE : GB_MESSAGE_ERROR);
+    if (succeeded)
+        stats_encode(&reply, &stats);
+    else
+        failure_encode(&reply, &error);
+    message_finish(&reply, start);
+
+    if (!succeeded && concerns_operator(&error))
+        log_failure(&error, "a query failed");
+    channel_send(&session->channel, buffer_bytes(&reply), &error);
+}
+
+static void *serve(void *argument)
+{
+    GbSession *session = argument;
+    while (!session->channel.broken && !session->io.canceled) {
+        GbArena *arena = arena_create();
+        answer_task(session, arena);
+        arena_destroy(arena);
+    }
+
+    session->ended = true;
+    shutdown(session->channel.socket, SHUT_RDWR);
+    return NULL;
+}
+
+GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
+{
+    GbArena *arena = arena_create();
+    GbSession *session = ARENA_NEW(arena, GbSession);
+    session->arena = arena;
+    session->worker = worker;
+    session->channel.socket = socket;
+    session->engine = engine_connect(arena, worker->engine, error);
+
+    if (session->engine) {
+        errno = pthread_create(&session->thread, NULL, serve, session);
+        if (errno == 0)
+            return session;
+
+        error_from_errno(error, "cannot start a thread");
+        engine_disconnect(session->engine);
+    }
+    close(socket);
+    arena_destroy(arena);
+    return NULL;
+}
+
+void session_cancel(GbSession *session)
+{
+    session->io.canceled = true;
+    shutdown(session->channel.socket, SHUT_RDWR);
+    engine_interrupt(session->engine);
+}
+
+bool session_has_ended(const GbSession *session)
+{
+    return session->ended;
+}
+
+void session_destroy(GbSession *session)
+{
+    pthread_join(session->thread, NULL);
+    engine_disconnect(session->engine);
+    close(session->channel.socket);
+    arena_destroy(session->arena);
+}

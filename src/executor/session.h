@@ -1,0 +1,25 @@
+/* One backend's connection to the worker: a thread that answers its tasks in turn. */
+#pragma once
+
+#include "executor/duckdb/engine.h"
+
+/* What all sessions share. */
+typedef struct {
+    const char *secret;
+    size_t threads;
+    GbEngine *engine;
+    GbWorkerCaches caches;
+} GbWorker;
+
+typedef struct GbSession GbSession;
+
+/* Takes over the socket, even if it fails. */
+GbSession *session_start(const GbWorker *worker, int socket, GbError *error);
+
+/* Hangs up, and abandons the task under way, if any. */
+void session_cancel(GbSession *session);
+
+/* Whether its thread has ended, so that session_destroy will not wait. */
+bool session_has_ended(const GbSession *session);
+
+void session_destroy(GbSession *session);
