@@ -11,7 +11,7 @@ sources = $(shell git ls-files -co --exclude-standard $(1))
 FILES ?= $(call sources,'*.c' '*.h' '*.cpp')
 TESTS ?= tests
 
-.PHONY: all deps demo sanitized test lint lint-c lint-python format clean
+.PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -49,6 +49,13 @@ format: deps
 	@clang-format -i $(FILES)
 	@ruff check --quiet --fix-only --select=I .
 	@ruff format --quiet .
+
+# Both take options, as in `make bench ARGS="--events 1000000 --reuse"`; ARGS=--help lists them.
+bench: all
+	@PYTHONPATH=tests python -m benchmarks.bench $(ARGS)
+
+scale-check: all
+	@PYTHONPATH=tests python -m benchmarks.scale_check $(ARGS)
 
 clean:
 	rm -rf build build-sanitized

@@ -1,0 +1,124 @@
+"""The results as Markdown."""
+
+from benchmarks.cold import DELAY_SECONDS
+from benchmarks.engines.engine import Figures
+from benchmarks.measure import OURS, TITLES
+from benchmarks.results import Results
+from benchmarks.workload import BY_NAME, LOAD_TARGET, MEAN_TARGET, SIZE_TARGET
+
+# A heading, the figure under it, and the unit that divides it.
+Column = tuple[str, str, float]
+
+SCAN_COLUMNS: list[Column] = [
+    ("Segments", "segments", 1),
+    ("opened", "segments_opened", 1),
+    ("Blocks in those", "blocks", 1),
+    ("opened", "blocks_opened", 1),
+    ("Logical MB", "logical_bytes", 1e6),
+    ("MB read", "bytes_read", 1e6),
+    ("Store requests", "requests", 1),
+    ("$ a million", "dollars_per_million", 1),
+]
+WARM_COLUMNS: list[Column] = [
+    ("First row, ms", "first_row_ms", 1),
+    ("Over HTTP, ms", "http_ms", 1),
+    *SCAN_COLUMNS,
+]
+COLD_COLUMNS: list[Column] = [("ms", "latency_ms", 1), *SCAN_COLUMNS[-3:]]
+LOAD_ROWS: list[Column] = [
+    ("Seconds", "seconds", 1),
+    ("Events a second", "events_per_second", 1),
+    ("MB of JSON a second", "bytes_per_second", 1e6),
+    ("CPU seconds", "cpu_seconds", 1),
+    ("Peak private memory, MB", "memory_bytes", 1e6),
+    ("Seconds to seal a segment", "seal_seconds", 1),
+    ("Stored MB, with indexes or synopses", "stored_bytes", 1e6),
+    ("Stored bytes an event", "bytes_per_event", 1),
+    ("Compression ratio", "compression_ratio", 1),
+    ("Objects", "objects", 1),
+    ("Synopsis MB", "synopsis_bytes", 1e6),
+    ("Catalog MB", "catalog_bytes", 1e6),
+    ("$ a month for a TB of JSON, at S3's price", "dollars_per_tb_month", 1),
+]
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def cell(figures: Figures, key: str, unit: float = 1) -> str:
+    return number(figures[key] / unit) if key in figures else ""
+
+
+def table(title: str, headings: list[str], rows: list[list[str]]) -> str:
+    lines = [headings, ["---"] + ["---:"] * (len(headings) - 1), *rows]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def label(name: str) -> str:
+    return f"{name} {BY_NAME[name].title}"
+
+
+def across_engines(title: str, results: Results, key: str, unit: float = 1) -> str:
+    rows = [
+        [label(name), *(cell(queries[name], key, unit) for queries in results.warm.values())]
+        for name in results.warm[OURS]
+    ]
+    return table(title, ["Query", *(TITLES[engine] for engine in results.warm)], rows)
+
+
+def across_figures(title: str, queries: dict[str, Figures], columns: list[Column]) -> str:
+    rows = [
+        [name, *(cell(figures, key, unit) for _, key, unit in columns)]
+        for name, figures in queries.items()
+    ]
+    return table(title, ["Query", *(heading for heading, _, _ in columns)], rows)
+
+
+def targets(results: Results) -> str:
+    ours, theirs = results.loads[OURS], results.loads["clickhouse"]
+    goals = [(label(name), ratio, BY_NAME[name].target) for name, ratio in results.ratios().items()]
+    if len(goals) == len(BY_NAME):
+        goals.append(("Geometric mean", results.mean_ratio(), MEAN_TARGET))
+    goals.append(("Load time", ours["seconds"] / theirs["seconds"], LOAD_TARGET))
+    goals.append(("Stored bytes", ours["stored_bytes"] / theirs["stored_bytes"], SIZE_TARGET))
+
+    rows = [
+        [title, f"{ratio:.3f}", f"{target:g}", "met" if ratio <= target else "**missed**"]
+        for title, ratio, target in goals
+    ]
+    return table("Ratio to ClickHouse", ["", "Ratio", "Target", ""], rows)
+
+
+def loads(results: Results) -> str:
+    rows = [
+        [heading, *(cell(load, key, unit) for load in results.loads.values())]
+        for heading, key, unit in LOAD_ROWS
+    ]
+    return table("Load", ["", *(TITLES[engine] for engine in results.loads)], rows)
+
+
+def verdict(results: Results) -> str:
+    if results.disagreements:
+        return "**Answers differ:**\n\n" + "".join(f"- {line}\n" for line in results.disagreements)
+    return "All answers agree.\n" if len(results.warm) > 1 else "No peer checked the answers.\n"
+
+
+def markdown(results: Results) -> str:
+    size = number(results.json_bytes / 1e6)
+    sections = [
+        f"{results.events:,} events, {size} MB of JSON, on {results.machine}.\n",
+        verdict(results),
+        across_engines("Warm latency, ms", results, "latency_ms"),
+    ]
+    if results.ratios():
+        sections.append(targets(results))
+    sections += [
+        across_engines("CPU a query, ms", results, "cpu_ms"),
+        across_engines("Peak private memory, MB", results, "memory_bytes", 1e6),
+        across_figures("PolyGobble's work, warm", results.warm[OURS], WARM_COLUMNS),
+    ]
+    if results.cold:
+        title = f"PolyGobble with an empty cache, {DELAY_SECONDS * 1000:g} ms from the store"
+        sections.append(across_figures(title, results.cold, COLD_COLUMNS))
+    return "\n".join([*sections, loads(results)])
