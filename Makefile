@@ -1,14 +1,16 @@
 # The front door. Meson does the building; every tool comes from .deps/env.
 
-DEPS := $(realpath .)/.deps/env
-export PATH := $(DEPS)/bin:$(PATH)
+# Resolved as each recipe runs, since .deps/env may be a link that `deps` has only just made.
+DEPS = $(or $(realpath .deps/env),.deps/env)
+OUTER_PATH := $(PATH)
+export PATH = $(DEPS)/bin:$(OUTER_PATH)
 export CC := x86_64-conda-linux-gnu-gcc
 export CXX := x86_64-conda-linux-gnu-g++
-export PKG_CONFIG_PATH := $(DEPS)/lib/pkgconfig
+export PKG_CONFIG_PATH = $(DEPS)/lib/pkgconfig
+SANITIZERS := -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false
 
 # `make lint-c FILES="src/store/*.c"` checks only those; `make test TESTS=tests/store` likewise.
-sources = $(shell git ls-files -co --exclude-standard $(1))
-FILES ?= $(call sources,'*.c' '*.h' '*.cpp')
+FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
 TESTS ?= tests
 
 .PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check clean
@@ -19,12 +21,14 @@ all: build/build.ninja
 deps:
 	@scripts/install-deps
 
+# Meson reports errors on standard output, which is shown only if it fails.
+setup = output=$$(meson setup $(@D) -Ddeps="$(DEPS)" $(1)) || { echo "$$output"; false; }
+
 build/build.ninja: | deps
-	@meson setup build -Ddeps="$(DEPS)" >/dev/null
+	@$(call setup)
 
 build-sanitized/build.ninja: | deps
-	@meson setup build-sanitized -Ddeps="$(DEPS)" -Doptimization=1 \
-		-Db_sanitize=address,undefined -Db_lundef=false >/dev/null
+	@$(call setup,$(SANITIZERS))
 
 demo: all
 	@scripts/demo
@@ -43,7 +47,7 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary $(call sources,'*.py' ':!tests') tests/conftest.py tests/harness/instance.py tests/harness/proxy.py tests/harness/minio.py
+	@mypy --no-error-summary benchmarks tests/conftest.py tests/harness
 
 format: deps
 	@clang-format -i $(FILES)
