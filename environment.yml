@@ -1,7 +1,6 @@
 # Everything native that the build, the servers and the tests need.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Runtime
   - postgresql=18
