@@ -24,6 +24,16 @@ void health_destroy(GbHealth *health)
     catalog_close(health->catalog);
 }
 
+/* A killed worker's lease outlasts it, so a lease alone proves nothing. */
+static bool check_workers(const GbAddressList *workers, GbError *error)
+{
+    for (size_t i = 0; i < workers->count; i++) {
+        if (address_accepts(workers->items[i]))
+            return true;
+    }
+    return error_set(error, GB_ERROR_UNAVAILABLE, "no worker answers, so queries cannot run");
+}
+
 bool route_health(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbHealth *health = request->gateway->health;
@@ -34,7 +44,7 @@ bool route_health(GbRequest *request, GbReply *reply, GbError *error)
                          catalog_worker_addresses(health->catalog, request->arena, &workers, error);
     pthread_mutex_unlock(&health->lock);
 
-    if (!catalog_works) {
+    if (!catalog_works || !check_workers(&workers, error)) {
         error->kind = GB_ERROR_UNAVAILABLE;
         return false;
     }
