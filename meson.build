@@ -89,6 +89,7 @@ core = declare_dependency(
 subdir('sql')
 subdir('share/extension')
 subdir('src/postgres')
+subdir('lib')
 subdir('src/generator')
 subdir('src/cli')
 executable('gobble', program_sources, generator_sources, link_language: 'cpp', dependencies: core)

@@ -1,4 +1,4 @@
--- The instance: its roles, its foreign server and the one row that describes it.
+-- The instance: its roles and the one row that describes it.
 --
 -- Throughout the catalog, tables have singular names and the views for users plural ones. Nothing
 -- stored holds a transaction id or an OID, and no trigger acts on a row that a restore inserts.
@@ -19,9 +19,6 @@ BEGIN
         END IF;
     END LOOP;
 END $$;
-
-CREATE FOREIGN DATA WRAPPER gobble;
-CREATE SERVER gobble FOREIGN DATA WRAPPER gobble;
 
 CREATE TABLE gobble.instance (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),

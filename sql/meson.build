@@ -11,6 +11,7 @@ catalog_topics = files(
   'sealing.sql',
   'collection.sql',
   'workers.sql',
+  'scan.sql',
   'views.sql',
   'privileges.sql',
 )

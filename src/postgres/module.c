@@ -1,0 +1,57 @@
+/*
+ * The extension's entry points. A query passes through its folders in this order:
+ *
+ *   translate/   which expressions workers evaluate exactly as PostgreSQL does, and their form
+ * there plan/        paths and estimates; the outcome is a GbScanSpec in the plan scan/        the
+ * catalog read, the conversation with a worker, EXPLAIN and ANALYZE
+ *
+ * INSERT and COPY are in write/.
+ */
+#include "postgres/bridge.h"
+
+#include <fmgr.h>
+#include <foreign/fdwapi.h>
+
+#include "postgres/plan/plan.h"
+#include "postgres/scan/scan.h"
+#include "postgres/settings.h"
+#include "postgres/write/write.h"
+
+PG_MODULE_MAGIC;
+
+PG_FUNCTION_INFO_V1(gobble_wrapper_handler);
+
+void _PG_init(void)
+{
+    bridge_install();
+    settings_define();
+}
+
+Datum gobble_wrapper_handler(PG_FUNCTION_ARGS)
+{
+    (void)fcinfo;
+    FdwRoutine *routine = makeNode(FdwRoutine);
+
+    routine->GetForeignRelSize = plan_size;
+    routine->GetForeignPaths = plan_base_paths;
+    routine->GetForeignUpperPaths = plan_upper_paths;
+    routine->GetForeignPlan = plan_create;
+
+    routine->BeginForeignScan = scan_begin;
+    routine->IterateForeignScan = scan_iterate;
+    routine->ReScanForeignScan = scan_stop;
+    routine->EndForeignScan = scan_stop;
+    routine->ExplainForeignScan = scan_explain;
+    routine->AnalyzeForeignTable = scan_analyze;
+
+    routine->IsForeignRelUpdatable = write_commands;
+    routine->PlanForeignModify = write_plan;
+    routine->BeginForeignModify = write_begin_insert;
+    routine->BeginForeignInsert = write_begin_copy;
+    routine->ExecForeignInsert = write_row;
+    routine->EndForeignModify = write_end;
+    routine->EndForeignInsert = write_end;
+    routine->ExecForeignTruncate = write_truncate;
+
+    PG_RETURN_POINTER(routine);
+}

@@ -1,0 +1,156 @@
+#include "postgres/scan/scan.h"
+
+#include <executor/executor.h>
+#include <utils/memutils.h>
+
+#include "postgres/scan/exchange.h"
+#include "postgres/scan/row.h"
+#include "postgres/scan/sources.h"
+#include "postgres/settings.h"
+
+/* One pass over the rows. All that it holds goes with the scan's run_memory. */
+typedef struct {
+    GbTranslator translator;
+    GbTask task;
+    GbExchange *exchange; /* NULL if there can be no rows */
+    GbRowReader *reader;
+} Run;
+
+typedef struct {
+    GbScanSpec spec;
+    GbDataset dataset;
+    List *value_states;
+    MemoryContext run_memory;
+    Run *run;
+    GbScanFigures figures;
+} DatasetScan;
+
+void scan_begin(ForeignScanState *node, int flags)
+{
+    (void)flags;
+    const ForeignScan *plan = (ForeignScan *)node->ss.ps.plan;
+    EState *state = node->ss.ps.state;
+
+    DatasetScan *scan = palloc0_object(DatasetScan);
+    scan->spec = spec_from_list(plan->fdw_private);
+    scan->dataset = dataset_of_table(scan->spec.table, state->es_snapshot);
+    scan->value_states = ExecInitExprList(plan->fdw_exprs, &node->ss.ps);
+    scan->run_memory =
+        AllocSetContextCreate(state->es_query_cxt, "gobble scan", ALLOCSET_DEFAULT_SIZES);
+    node->fdw_state = scan;
+}
+
+/* Of a LIMIT or an OFFSET; `otherwise` if it is missing or NULL. */
+static int64 evaluate_count(GbTranslator *translator, Expr *count, const char *name, int state,
+                            int64 otherwise)
+{
+    const Const *value = count ? translate_evaluate(translator, count) : NULL;
+    if (!value || value->constisnull)
+        return otherwise;
+    if (DatumGetInt64(value->constvalue) < 0)
+        ereport(ERROR, errcode(state), errmsg("%s must not be negative", name));
+    return DatumGetInt64(value->constvalue);
+}
+
+static void choose_sources(DatasetScan *scan, Run *run)
+{
+    GbSourceCounts counts = sources_choose(run->translator.arena, &scan->dataset, &run->task);
+    scan->figures.segments += counts.totals.segment_count;
+    scan->figures.removed_by_time += counts.removed_by_time;
+    scan->figures.removed_by_summaries += counts.removed_by_summaries;
+    scan->figures.logical_bytes = counts.totals.bytes;
+}
+
+/* Not before the first row is wanted: a scan that never runs evaluates nothing. */
+static Run *start_run(DatasetScan *scan, ExprContext *context)
+{
+    const GbScanSpec *spec = &scan->spec;
+    Run *run = palloc0_object(Run);
+    GbTranslator *translator = &run->translator;
+    *translator = (GbTranslator){
+        .arena = arena_in_current_context(),
+        .table = spec->table,
+        .varno = spec->varno,
+        .values = spec->values,
+        .value_states = scan->value_states,
+        .context = context,
+    };
+
+    int64 offset = evaluate_count(translator, spec->offset, "OFFSET",
+                                  ERRCODE_INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE, 0);
+    int64 limit = evaluate_count(translator, spec->limit, "LIMIT",
+                                 ERRCODE_INVALID_ROW_COUNT_IN_LIMIT_CLAUSE, GB_NO_LIMIT);
+    if (limit == 0)
+        return run;
+
+    GbTask *task = &run->task;
+    *task = (GbTask){.pruning = setting_pruning, .query = spec_translate(spec, translator)};
+    task->query.limit = limit;
+    task->query.offset = offset;
+    choose_sources(scan, run);
+
+    bool always_has_row = spec->aggregates && spec->group_keys == NIL;
+    if (task->segments.count == 0 && task->batches.count == 0 && !always_has_row)
+        return run;
+
+    translate_fill_zones(translator, sources_span(task));
+    run->reader = row_reader_create(spec, &task->query);
+    run->exchange = exchange_create(translator->arena, &scan->dataset, task);
+    scan->figures.workers = 1;
+    return run;
+}
+
+TupleTableSlot *scan_iterate(ForeignScanState *node)
+{
+    DatasetScan *scan = node->fdw_state;
+    TupleTableSlot *slot = ExecClearTuple(node->ss.ss_ScanTupleSlot);
+    if (!scan->run) {
+        MemoryContext row_memory = MemoryContextSwitchTo(scan->run_memory);
+        scan->run = start_run(scan, node->ss.ps.ps_ExprContext);
+        MemoryContextSwitchTo(row_memory);
+    }
+    if (!scan->run->exchange)
+        return slot;
+
+    GbError error;
+    const GbDatum *row = exchange_next(scan->run->exchange, &error);
+    if (error.kind != GB_OK) {
+        translate_raise_deferred(&scan->run->translator, &error);
+        raise_error(&error);
+    }
+    if (!row)
+        return slot;
+
+    memset(slot->tts_isnull, true, slot->tts_tupleDescriptor->natts);
+    row_read(scan->run->reader, row, slot->tts_values, slot->tts_isnull);
+    return ExecStoreVirtualTuple(slot);
+}
+
+static void add_stats(GbTaskStats *total, GbTaskStats more)
+{
+    total->hot_rows += more.hot_rows;
+    total->segments_pruned += more.segments_pruned;
+    total->segments_settled += more.segments_settled;
+    total->segments_opened += more.segments_opened;
+    total->blocks_total += more.blocks_total;
+    total->blocks_opened += more.blocks_opened;
+    total->bytes_read += more.bytes_read;
+    total->object_requests += more.object_requests;
+    total->unusable_synopses += more.unusable_synopses;
+}
+
+void scan_stop(ForeignScanState *node)
+{
+    DatasetScan *scan = node->fdw_state;
+    if (scan->run && scan->run->exchange)
+        add_stats(&scan->figures.worker, exchange_finish(scan->run->exchange));
+
+    scan->run = NULL;
+    MemoryContextReset(scan->run_memory);
+}
+
+GbScanFigures scan_figures(ForeignScanState *node)
+{
+    scan_stop(node);
+    return ((DatasetScan *)node->fdw_state)->figures;
+}

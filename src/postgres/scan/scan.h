@@ -1,0 +1,31 @@
+/* The executor's callbacks for reading a dataset. */
+#pragma once
+
+#include "postgres/bridge.h"
+
+#include <foreign/fdwapi.h>
+
+#include "postgres/dataset.h"
+#include "postgres/spec.h"
+
+/* What EXPLAIN (ANALYZE) shows, added up over all the runs of a scan. */
+typedef struct {
+    GbTaskStats worker;
+    int64 segments;
+    int64 removed_by_time;
+    int64 removed_by_summaries;
+    int64 logical_bytes; /* of the latest run */
+    int workers;         /* the most in one run */
+} GbScanFigures;
+
+void scan_begin(ForeignScanState *node, int flags);
+TupleTableSlot *scan_iterate(ForeignScanState *node);
+
+/* Ends the run under way, if any. The next row is the first of a new run, with new values. */
+void scan_stop(ForeignScanState *node);
+
+/* Stops the scan. */
+GbScanFigures scan_figures(ForeignScanState *node);
+
+void scan_explain(ForeignScanState *node, struct ExplainState *explain);
+bool scan_analyze(Relation relation, AcquireSampleRowsFunc *sampler, BlockNumber *pages);
