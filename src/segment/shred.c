@@ -3,6 +3,17 @@
 #include "event/timestamp.h"
 #include "segment/decimal.h"
 
+enum {
+    PREFETCH_DISTANCE = 16,
+};
+
+/* A field's texts lie scattered among their events, so it pays to ask for several at once. */
+static void prefetch_text(const GbPivotField *leaves, size_t leaf)
+{
+    if (leaf < leaves->count && value_has_text(leaves->values[leaf]))
+        __builtin_prefetch(leaves->values[leaf].text);
+}
+
 /* A chunk being filled. Until it is finished, starts[i + 1] counts the values of row i. */
 typedef struct {
     GbChunkContent content;
@@ -132,6 +143,7 @@ GbShreddedColumn shred_column(GbArena *arena, const GbSegmentPlan *plan, size_t 
     for (size_t i = 0; i < leaves.count; i++) {
         GbValue value = leaves.values[i];
         uint32_t row = leaves.rows[i];
+        prefetch_text(&leaves, i + PREFETCH_DISTANCE);
         if (!convert(arena, layout->kind, value, &pivot->rows[row], &values.content.values)) {
             add_misfit(misfit_arena, misfits, &leaves, i);
             continue;
@@ -147,10 +159,12 @@ GbShreddedColumn shred_column(GbArena *arena, const GbSegmentPlan *plan, size_t 
 }
 
 /* The canonical text of the values, which it puts side by side in one buffer. */
-static void spell_values(GbArena *arena, const GbValue *values, GbParquetValues json)
+static void spell_values(GbArena *arena, GbValue *values, GbParquetValues json)
 {
     GbBuffer text = {.arena = arena};
     for (size_t i = 0; i < json.count; i++) {
+        prefetch_text(&(GbPivotField){.count = json.count, .values = values},
+                      i + PREFETCH_DISTANCE);
         size_t start = text.length;
         value_append_json(&text, values[i]);
         json.texts[i].length = text.length - start;

@@ -1,14 +1,16 @@
 #include "segment/parquet/choose.h"
 
-#include "segment/parquet/compress.h"
 #include "segment/parquet/delta.h"
 #include "segment/parquet/values.h"
 
 enum {
     /* How much text is compressed both ways, to see which suits it. */
     TRIAL_BYTES = 8 * 1024,
-    /* About what an integer takes in a sorted and compressed dictionary. */
-    INTEGER_ENTRY_BYTES = 2,
+    /* About what an integer adds to a sorted and compressed dictionary. */
+    INTEGER_ENTRY_BYTES = 1,
+    /* With this many values an entry, a reader gains more from a dictionary than its size can cost.
+     */
+    WELL_SHARED = 64,
 };
 
 static GbParquetValues trial_sample(GbParquetValues texts)
@@ -20,36 +22,47 @@ static GbParquetValues trial_sample(GbParquetValues texts)
 }
 
 static size_t trial_size(GbArena *arena, GbParquetValues sample, GbParquetEncoding encoding,
-                         int level)
+                         GbCompression compression)
 {
     GbBuffer content = {.arena = arena};
-    parquet_values_encode(&content, sample, encoding);
+    parquet_values_encode(&content, &content, sample, encoding);
 
     GbBuffer frame = {.arena = arena};
     GbBytes part = buffer_bytes(&content);
-    compress_parts(&frame, &part, 1, level);
+    compress_parts(&frame, &part, 1, compression);
     return frame.length;
 }
 
-/* Whether the texts, in this encoding, are no larger without matches than plain with them. */
-static bool looks_random(GbArena *arena, GbParquetValues texts, GbParquetEncoding encoding,
-                         int level)
+/* Whether a quick way with the texts does as well as writing them plain and searching widely. */
+static bool quick_way_wins(GbArena *arena, GbParquetValues texts, GbParquetEncoding encoding,
+                           GbMatching matching, GbCompression thorough)
 {
     GbParquetValues sample = trial_sample(texts);
-    if (sample.count == texts.count)
-        return false;
-
-    return trial_size(arena, sample, encoding, GB_COMPRESS_ENTROPY_ONLY) <=
-           trial_size(arena, sample, GB_PARQUET_PLAIN, level);
+    return sample.count < texts.count &&
+           trial_size(arena, sample, encoding, (GbCompression){.matching = matching}) <=
+               trial_size(arena, sample, GB_PARQUET_PLAIN, thorough);
 }
 
-static bool dictionary_pays(GbParquetValues values, GbParquetValues entries, GbCodeCost codes)
+static bool dictionary_pays(GbParquetValues values, const GbDictionary *dictionary)
 {
+    GbParquetValues entries = dictionary->entries;
+    if (entries.count == 1 || entries.count * WELL_SHARED <= values.count)
+        return true;
     if (values.type == GB_PARQUET_INT64) {
-        return codes.size + (entries.count * INTEGER_ENTRY_BYTES) <
+        return dictionary_code_cost(dictionary).size + (entries.count * INTEGER_ENTRY_BYTES) <
                delta_estimate(values.numbers, values.count);
     }
     return parquet_values_size(entries) * 2 <= parquet_values_size(values);
+}
+
+static GbCompression choose_for_entries(GbArena *arena, GbParquetValues entries, int level)
+{
+    GbCompression compression = {GB_MATCH_ANY, level};
+    if (entries.type == GB_PARQUET_INT64 ||
+        (entries.type == GB_PARQUET_BYTE_ARRAY &&
+         quick_way_wins(arena, entries, GB_PARQUET_PLAIN, GB_MATCH_NEIGHBOURS, compression)))
+        compression.matching = GB_MATCH_NEIGHBOURS;
+    return compression;
 }
 
 static bool choose_dictionary(GbArena *arena, GbParquetValues values, bool is_needed, int level,
@@ -60,20 +73,17 @@ static bool choose_dictionary(GbArena *arena, GbParquetValues values, bool is_ne
         !dictionary_build(arena, values, !is_needed, &dictionary))
         return false;
 
-    dictionary_arrange(arena, &dictionary);
-    GbCodeCost codes = dictionary_code_cost(&dictionary);
-    bool is_constant = dictionary.entries.count == 1;
-    if (!is_needed && !is_constant && !dictionary_pays(values, dictionary.entries, codes))
+    if (!is_needed && !dictionary_pays(values, &dictionary))
         return false;
 
-    bool is_random = values.type == GB_PARQUET_BYTE_ARRAY &&
-                     looks_random(arena, dictionary.entries, GB_PARQUET_PLAIN, level);
+    dictionary_arrange(arena, &dictionary);
+    GbCodeCost codes = dictionary_code_cost(&dictionary);
     *choice = (GbEncodingChoice){
         .encoding = GB_PARQUET_RLE_DICTIONARY,
-        .level = GB_COMPRESS_ENTROPY_ONLY,
+        .compression.matching = GB_MATCH_RUNS,
         .content_size = values.count * codes.width / 8,
         .dictionary = dictionary,
-        .dictionary_level = is_random ? GB_COMPRESS_ENTROPY_ONLY : level,
+        .dictionary_compression = choose_for_entries(arena, dictionary.entries, level),
         .code_width = codes.width,
     };
     return true;
@@ -82,20 +92,23 @@ static bool choose_dictionary(GbArena *arena, GbParquetValues values, bool is_ne
 GbEncodingChoice choose_encoding(GbArena *arena, GbParquetValues values, bool needs_dictionary,
                                  int level)
 {
-    GbEncodingChoice choice = {.encoding = GB_PARQUET_PLAIN, .level = level};
+    GbEncodingChoice choice = {.encoding = GB_PARQUET_PLAIN, .compression = {GB_MATCH_ANY, level}};
     if (choose_dictionary(arena, values, needs_dictionary, level, &choice))
         return choice;
 
     choice.content_size = parquet_values_size(values);
     if (values.type == GB_PARQUET_INT64 && values.count > 0) {
         choice.encoding = GB_PARQUET_DELTA_BINARY_PACKED;
-        choice.level = GB_COMPRESS_ENTROPY_ONLY;
+        choice.compression.matching = GB_MATCH_RUNS;
         choice.content_size = delta_estimate(values.numbers, values.count);
-    } else if (values.type == GB_PARQUET_BYTE_ARRAY &&
-               looks_random(arena, values, GB_PARQUET_DELTA_LENGTH_BYTE_ARRAY, level)) {
-        /* Other text stays plain, where a length joins the match of the words after it. */
-        choice.encoding = GB_PARQUET_DELTA_LENGTH_BYTE_ARRAY;
-        choice.level = GB_COMPRESS_ENTROPY_ONLY;
+    } else if (values.type == GB_PARQUET_BYTE_ARRAY) {
+        /* Prose stays plain, where a length joins the match of the words after it. */
+        choice.compression.matching = GB_MATCH_PHRASES;
+        if (quick_way_wins(arena, values, GB_PARQUET_DELTA_LENGTH_BYTE_ARRAY, GB_MATCH_RUNS,
+                           choice.compression)) {
+            choice.encoding = GB_PARQUET_DELTA_LENGTH_BYTE_ARRAY;
+            choice.compression.matching = GB_MATCH_RUNS;
+        }
     }
     return choice;
 }

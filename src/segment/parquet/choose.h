@@ -1,16 +1,17 @@
 /* Choosing how to write a chunk, from its values. */
 #pragma once
 
+#include "segment/parquet/compress.h"
 #include "segment/parquet/dictionary.h"
 
 typedef struct {
     GbParquetEncoding encoding; /* of the data pages */
-    int level;                  /* for compress_parts, of the data pages */
+    GbCompression compression;  /* of the data pages */
     size_t content_size;        /* about what the data pages hold before compression */
 
     /* Only with GB_PARQUET_RLE_DICTIONARY. */
     GbDictionary dictionary;
-    int dictionary_level;
+    GbCompression dictionary_compression;
     unsigned code_width;
 } GbEncodingChoice;
 

@@ -131,26 +131,23 @@ GbChunkReader *chunk_open(GbArena *arena, GbChunkShape shape, GbBytes bytes)
 
 static void load_row_starts(GbChunkReader *reader, const GbChunkPage *page, GbCursor *cursor)
 {
-    const uint32_t *continues = reader->levels;
+    uint32_t *places = reader->levels;
     uint32_t slot_count = page->stored.slot_count;
-    levels_decode(cursor, reader->levels, slot_count);
-    if (cursor->failed ||
-        slot_count - levels_count_ones(continues, slot_count) != page->row_count || continues[0]) {
+    levels_decode(cursor, places, slot_count);
+    if (cursor->failed || levels_to_places(places, slot_count, 0) != page->row_count ||
+        places[0] != 0) {
         cursor_fail(cursor);
         return;
     }
 
-    /* Every slot is written as the next row's start, and kept only if it is one: no branch. */
-    uint32_t *next = reader->row_starts + page->first_row;
+    uint32_t *starts = reader->row_starts + page->first_row;
     uint32_t first_slot = page->first_slot;
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        *next = first_slot + slot;
-        next += 1 - continues[slot];
-    }
-    *next = first_slot + slot_count;
+    for (size_t row = 0, count = page->row_count; row < count; row++)
+        starts[row] = first_slot + places[row];
+    starts[page->row_count] = first_slot + slot_count;
 }
 
-/* Leaves the definition levels in reader->levels if any slot is empty, and counts the values. */
+/* Counts the values. If any slot is empty, it leaves the places of the others in reader->levels. */
 static size_t load_levels(GbChunkReader *reader, const GbChunkPage *page, GbCursor *cursor)
 {
     size_t slot_count = page->stored.slot_count;
@@ -159,7 +156,7 @@ static size_t load_levels(GbChunkReader *reader, const GbChunkPage *page, GbCurs
 
     if (reader->nulls) {
         levels_decode(cursor, reader->levels, slot_count);
-        return cursor->failed ? 0 : levels_count_ones(reader->levels, slot_count);
+        return cursor->failed ? 0 : levels_to_places(reader->levels, slot_count, 1);
     }
     if (reader->shape.repetition != GB_PARQUET_REQUIRED)
         levels_skip(cursor);
@@ -174,49 +171,62 @@ GB_VECTORISED static uint32_t largest_code(const uint32_t *codes, size_t count)
     return largest;
 }
 
-/* The values are decoded side by side, then moved up to their slots, last first. */
 static void load_codes(GbChunkReader *reader, const GbChunkPage *page, GbCursor *cursor,
                        size_t count)
 {
-    uint32_t *codes = reader->codes + page->first_slot;
+    size_t slot_count = page->stored.slot_count;
+    uint32_t *slots = reader->codes + page->first_slot;
+    uint32_t *codes =
+        count < slot_count ? ARENA_UNSET_ARRAY(reader->arena, uint32_t, count) : slots;
     uint32_t code_limit = (uint32_t)reader->entries.count - (reader->nulls != NULL);
-    if (page->stored.encoding != GB_PARQUET_RLE_DICTIONARY)
-        cursor_fail(cursor);
 
     rle_decode(cursor, codes, count, cursor_u8(cursor));
-    if (cursor->failed || (count > 0 && largest_code(codes, count) >= code_limit)) {
+    if (page->stored.encoding != GB_PARQUET_RLE_DICTIONARY ||
+        (!cursor->failed && count > 0 && largest_code(codes, count) >= code_limit))
         cursor_fail(cursor);
+    if (cursor->failed || count == slot_count)
         return;
-    }
 
-    const uint32_t *defined = reader->levels;
-    for (size_t slot = page->stored.slot_count; slot > count;) {
-        slot--;
-        count -= defined[slot];
-        uint32_t keep = 0 - defined[slot];
-        codes[slot] = (codes[count] & keep) | (code_limit & ~keep);
+    const uint32_t *places = reader->levels;
+    for (size_t slot = 0; slot < slot_count; slot++)
+        slots[slot] = code_limit;
+    for (size_t i = 0; i < count; i++)
+        slots[places[i]] = codes[i];
+}
+
+static void spread_entries(GbParquetValues values, const uint32_t *places, GbParquetValues slots)
+{
+    if (values.type == GB_PARQUET_BYTE_ARRAY) {
+        for (size_t slot = 0; slot < slots.count; slot++)
+            slots.texts[slot] = empty_text;
+        for (size_t i = 0; i < values.count; i++)
+            slots.texts[places[i]] = values.texts[i];
+    } else {
+        memset(slots.numbers, 0, slots.count * sizeof(int64_t));
+        for (size_t i = 0; i < values.count; i++)
+            slots.numbers[places[i]] = values.numbers[i];
     }
 }
 
 static void load_entries(GbChunkReader *reader, const GbChunkPage *page, GbCursor *cursor,
                          size_t count)
 {
-    GbParquetValues values = parquet_slice(reader->entries, page->first_slot, count);
+    GbParquetValues slots =
+        parquet_slice(reader->entries, page->first_slot, page->stored.slot_count);
+    GbParquetValues values = parquet_slice(slots, 0, count);
+    if (count < slots.count)
+        values.numbers = arena_alloc(reader->arena, count, parquet_value_size(values.type));
+
     parquet_values_decode(reader->arena, cursor, values, page->stored.encoding);
-    if (cursor->failed)
+    if (cursor->failed || count == slots.count)
         return;
 
-    for (size_t slot = page->stored.slot_count; slot > count;) {
-        slot--;
-        bool is_defined = reader->levels[slot];
-        count -= is_defined;
+    const uint32_t *places = reader->levels;
+    spread_entries(values, places, slots);
 
-        reader->nulls[page->first_slot + slot] = !is_defined;
-        if (values.type == GB_PARQUET_BYTE_ARRAY)
-            values.texts[slot] = is_defined ? values.texts[count] : empty_text;
-        else
-            values.numbers[slot] = is_defined ? values.numbers[count] : 0;
-    }
+    bool *nulls = memset(reader->nulls + page->first_slot, true, slots.count);
+    for (size_t i = 0; i < count; i++)
+        nulls[places[i]] = false;
 }
 
 static bool load_page(GbChunkReader *reader, GbChunkPage *page)

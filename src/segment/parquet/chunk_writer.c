@@ -9,17 +9,18 @@
 
 /*
  * A reader of a few rows decompresses only their pages, so pages are as small as they can be
- * without growing the chunk much. Matches need more bytes to draw on than frequency tables do.
+ * without growing the chunk much. Values in full need more bytes to draw on than packed ones do.
  */
 enum {
-    ENTROPY_PAGE_BYTES = 16 * 1024,
-    MATCHING_PAGE_BYTES = 128 * 1024,
+    PACKED_PAGE_BYTES = 16 * 1024,
+    FULL_PAGE_BYTES = 64 * 1024,
 };
 
 /* The parts of a page, in their order. */
 enum {
     REPETITION_PART,
     DEFINITION_PART,
+    LENGTH_PART,
     VALUE_PART,
     PART_COUNT,
 };
@@ -35,7 +36,7 @@ typedef struct {
 } Writer;
 
 /* Compresses and empties the parts. */
-static bool finish_page(Writer *writer, GbPage page, int level, GbError *error)
+static bool finish_page(Writer *writer, GbPage page, GbCompression compression, GbError *error)
 {
     GbBytes parts[PART_COUNT];
     size_t size = 0;
@@ -46,7 +47,7 @@ static bool finish_page(Writer *writer, GbPage page, int level, GbError *error)
     }
 
     writer->frame.length = 0;
-    compress_parts(&writer->frame, parts, PART_COUNT, level);
+    compress_parts(&writer->frame, parts, PART_COUNT, compression);
     if (GB_MAX(size, writer->frame.length) > INT32_MAX)
         return error_set(error, GB_ERROR_LIMIT, "a Parquet page cannot hold %zu bytes", size);
 
@@ -63,14 +64,15 @@ static bool finish_page(Writer *writer, GbPage page, int level, GbError *error)
 static bool write_dictionary_page(Writer *writer, GbError *error)
 {
     GbParquetValues entries = writer->choice.dictionary.entries;
-    parquet_values_encode(&writer->parts[VALUE_PART], entries, GB_PARQUET_PLAIN);
+    parquet_values_encode(&writer->parts[LENGTH_PART], &writer->parts[VALUE_PART], entries,
+                          GB_PARQUET_PLAIN);
 
     GbPage page = {
         .is_dictionary = true,
         .encoding = GB_PARQUET_PLAIN,
         .slot_count = (uint32_t)entries.count,
     };
-    if (!finish_page(writer, page, writer->choice.dictionary_level, error))
+    if (!finish_page(writer, page, writer->choice.dictionary_compression, error))
         return false;
 
     writer->chunk->dictionary_size = writer->out->length - writer->chunk->offset;
@@ -102,7 +104,7 @@ static void put_values(Writer *writer, size_t first, size_t count)
         rle_encode(part, choice->dictionary.codes + first, count, choice->code_width);
     } else {
         GbParquetValues values = parquet_slice(writer->content->values, first, count);
-        parquet_values_encode(part, values, choice->encoding);
+        parquet_values_encode(&writer->parts[LENGTH_PART], part, values, choice->encoding);
     }
 }
 
@@ -117,13 +119,14 @@ static bool write_data_page(Writer *writer, size_t first_row, size_t end_row, Gb
     writer->chunk->slot_count += slot_count;
 
     GbPage page = {.encoding = writer->choice.encoding, .slot_count = (uint32_t)slot_count};
-    return finish_page(writer, page, writer->choice.level, error);
+    return finish_page(writer, page, writer->choice.compression, error);
 }
 
 static uint32_t choose_page_rows(const GbEncodingChoice *choice, size_t row_count)
 {
-    size_t target =
-        choice->level == GB_COMPRESS_ENTROPY_ONLY ? ENTROPY_PAGE_BYTES : MATCHING_PAGE_BYTES;
+    bool is_packed = choice->encoding == GB_PARQUET_RLE_DICTIONARY ||
+                     choice->encoding == GB_PARQUET_DELTA_BINARY_PACKED;
+    size_t target = is_packed ? PACKED_PAGE_BYTES : FULL_PAGE_BYTES;
     size_t page_count = GB_MAX((choice->content_size + (target / 2)) / target, 1);
     return (uint32_t)((row_count + page_count - 1) / page_count);
 }

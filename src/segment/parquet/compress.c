@@ -8,7 +8,7 @@
 
 enum {
     /* A part smaller than this cannot pay for tables of its own. */
-    MIN_SEPARATE_PART = 256,
+    MIN_SEPARATE_PART = 64,
     SMALLEST_HASH_LOG = 6,
 };
 
@@ -61,18 +61,24 @@ static ZSTD_DCtx *thread_decompressor(void)
     return context ? context : keep_for_thread(decompressor_key, ZSTD_createDCtx());
 }
 
-static void set_level(ZSTD_CCtx *context, int level)
+static void set_parameters(ZSTD_CCtx *context, GbCompression compression)
 {
-    ZSTD_CCtx_reset(context, ZSTD_reset_session_and_parameters);
-    if (level != GB_COMPRESS_ENTROPY_ONLY) {
-        ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
-        return;
-    }
+    /* A tiny hash table forgets all but the last few bytes. Zero leaves it to zstd. */
+    static const struct {
+        int hash_log;
+        int min_match;
+    } searches[] = {
+        [GB_MATCH_RUNS] = {SMALLEST_HASH_LOG, 7},
+        [GB_MATCH_NEIGHBOURS] = {SMALLEST_HASH_LOG, 4},
+        [GB_MATCH_PHRASES] = {0, 6},
+        [GB_MATCH_ANY] = {0, 0},
+    };
+    int hash_log = searches[compression.matching].hash_log;
 
-    /* A tiny table remembers only the last few bytes, which still finds runs. */
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, SMALLEST_HASH_LOG);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, 7);
+    ZSTD_CCtx_reset(context, ZSTD_reset_session_and_parameters);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, hash_log ? 1 : compression.level);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, hash_log);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, searches[compression.matching].min_match);
 }
 
 static void compress_part(ZSTD_CCtx *context, GbBuffer *out, GbBytes part, ZSTD_EndDirective end)
@@ -88,14 +94,14 @@ static void compress_part(ZSTD_CCtx *context, GbBuffer *out, GbBytes part, ZSTD_
     } while (input.pos < input.size || (end != ZSTD_e_continue && unflushed > 0));
 }
 
-void compress_parts(GbBuffer *out, const GbBytes *parts, size_t count, int level)
+void compress_parts(GbBuffer *out, const GbBytes *parts, size_t count, GbCompression compression)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++)
         size += parts[i].length;
 
     ZSTD_CCtx *context = thread_compressor();
-    set_level(context, level);
+    set_parameters(context, compression);
     ZSTD_CCtx_setPledgedSrcSize(context, size);
 
     for (size_t i = 0; i + 1 < count; i++) {

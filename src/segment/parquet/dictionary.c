@@ -11,6 +11,7 @@ enum {
     TRIAL_VALUES = 2048,
     MIN_REPEATS = TRIAL_VALUES / 16,
     BYTE_VALUES = 256,
+    RANKED_TAIL_BYTES = 3,
 };
 
 static bool is_hopeless(size_t seen, size_t distinct)
@@ -137,10 +138,21 @@ static void renumber(GbArena *arena, GbDictionary *dictionary, const Ranked *ord
 }
 
 /*
- * Codes of one byte compress alike in any order. Of wider ones the commonest should be the lowest,
- * so that their high bytes agree. Numbers go by value instead: neighbours then share bytes, and
- * they tend to be about as common as each other.
+ * Puts common texts first, roughly, so that the high bytes of most codes agree. Among those, texts
+ * that differ only in their last bytes come together and in order, much as in a full sort.
  */
+static uint64_t text_rank(GbBytes text, uint32_t count)
+{
+    size_t stem_length = text.length - GB_MIN(text.length, RANKED_TAIL_BYTES);
+    uint64_t rank = (uint8_t)~(bits_width(count) / 3);
+    rank = rank << 16 | (uint16_t)hash64_seeded((GbBytes){text.data, stem_length}, text.length);
+
+    for (size_t i = stem_length; i < stem_length + RANKED_TAIL_BYTES; i++)
+        rank = rank << 8 | (i < text.length ? (uint8_t)text.data[i] : 0);
+    return rank;
+}
+
+/* Numbers go by value: neighbours share bytes, and tend to be about as common as each other. */
 void dictionary_arrange(GbArena *arena, GbDictionary *dictionary)
 {
     GbParquetValues entries = dictionary->entries;
@@ -150,8 +162,9 @@ void dictionary_arrange(GbArena *arena, GbDictionary *dictionary)
     Ranked *order = ARENA_UNSET_ARRAY(arena, Ranked, entries.count);
     for (uint32_t code = 0; code < entries.count; code++) {
         order[code].code = code;
-        order[code].key = entries.type == GB_PARQUET_BYTE_ARRAY ? ~dictionary->counts[code]
-                                                                : (uint64_t)entries.numbers[code];
+        order[code].key = entries.type == GB_PARQUET_BYTE_ARRAY
+                              ? text_rank(entries.texts[code], dictionary->counts[code])
+                              : (uint64_t)entries.numbers[code];
     }
     renumber(arena, dictionary, sort_by_key(arena, order, entries.count));
 }

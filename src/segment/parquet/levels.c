@@ -1,6 +1,5 @@
 #include "segment/parquet/levels.h"
 
-#include "segment/parquet/bits.h"
 #include "segment/parquet/rle.h"
 
 GbLevels levels_from_rows(GbArena *arena, const uint32_t *starts, size_t row_count)
@@ -51,15 +50,14 @@ void levels_skip(GbCursor *cursor)
     take_levels(cursor);
 }
 
-GB_VECTORISED static uint32_t sum(const uint32_t *numbers, size_t count)
+size_t levels_to_places(uint32_t *levels, size_t count, uint32_t level)
 {
-    uint32_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += numbers[i];
-    return total;
-}
-
-size_t levels_count_ones(const uint32_t *levels, size_t count)
-{
-    return sum(levels, count);
+    /* Every place is written, and kept only if it matches: there is no branch to mispredict. */
+    size_t found = 0;
+    for (uint32_t place = 0; place < count; place++) {
+        bool matches = levels[place] == level;
+        levels[found] = place;
+        found += matches;
+    }
+    return found;
 }

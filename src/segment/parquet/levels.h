@@ -23,4 +23,5 @@ void levels_encode(GbBuffer *out, const uint32_t *levels, size_t count);
 void levels_decode(GbCursor *cursor, uint32_t *levels, size_t count);
 void levels_skip(GbCursor *cursor);
 
-size_t levels_count_ones(const uint32_t *levels, size_t count);
+/* Replaces the first levels by the places of those that equal `level`, and counts them. */
+size_t levels_to_places(uint32_t *levels, size_t count, uint32_t level);

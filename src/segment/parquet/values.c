@@ -25,23 +25,24 @@ static void encode_plain_texts(GbBuffer *out, GbParquetValues values)
     }
 }
 
-static void encode_lengths_then_texts(GbBuffer *out, GbParquetValues values)
+static void encode_lengths_then_texts(GbBuffer *head, GbBuffer *out, GbParquetValues values)
 {
     int64_t *lengths = ARENA_UNSET_ARRAY(out->arena, int64_t, values.count);
     for (size_t i = 0; i < values.count; i++)
         lengths[i] = (int64_t)values.texts[i].length;
-    delta_encode(out, lengths, values.count);
+    delta_encode(head, lengths, values.count);
 
     for (size_t i = 0; i < values.count; i++)
         buffer_append(out, values.texts[i].data, values.texts[i].length);
 }
 
-void parquet_values_encode(GbBuffer *out, GbParquetValues values, GbParquetEncoding encoding)
+void parquet_values_encode(GbBuffer *head, GbBuffer *out, GbParquetValues values,
+                           GbParquetEncoding encoding)
 {
     if (encoding == GB_PARQUET_DELTA_BINARY_PACKED)
         delta_encode(out, values.numbers, values.count);
     else if (encoding == GB_PARQUET_DELTA_LENGTH_BYTE_ARRAY)
-        encode_lengths_then_texts(out, values);
+        encode_lengths_then_texts(head, out, values);
     else if (values.type == GB_PARQUET_BYTE_ARRAY)
         encode_plain_texts(out, values);
     else if (values.type == GB_PARQUET_BOOLEAN)
