@@ -149,7 +149,12 @@ static void a_row_needs_only_its_own_page(void **state)
     GbChunkContent content = draw_content(*state, RANDOM_TEXTS, GB_PARQUET_REQUIRED);
     GbWrittenChunk chunk;
     GbBuffer out = write_content(*state, &content, &chunk);
-    memset(out.data + out.length - 100, 0, 100);
+
+    /* Spoils the magic number of the last page's frame. */
+    char *frame = out.data + out.length - 4;
+    while (memcmp(frame, "\x28\xb5\x2f\xfd", 4) != 0)
+        frame--;
+    *frame = 0;
 
     GbChunkReader *reader = chunk_open(*state, chunk.shape, buffer_bytes(&out));
     assert_true(chunk_load(reader, (uint32_t[]){5}, 1));
