@@ -36,8 +36,8 @@ GbSources sources_find(const GbSegmentIndex *index, const GbBlockEntry *block, G
     }
 
     sources.inner = index->columns + next;
-    while (reading_sees_objects(field.reading) && next < index->column_count &&
-           path_is_inside(index->columns[next++].path, field.path))
+    size_t end = reading_sees_objects(field.reading) ? index->column_count : 0;
+    for (; next < end && path_is_inside(index->columns[next].path, field.path); next++)
         sources.inner_count++;
     return sources;
 }

@@ -90,8 +90,7 @@ static bool write_residual(BlockJob *job)
 
 static uint8_t residual_flags(const BlockJob *job, size_t column)
 {
-    size_t field = job->plan->column_fields[column];
-    const GbPivotField *misfits = &job->left_over[field];
+    const GbPivotField *misfits = &job->left_over[job->plan->column_fields[column]];
 
     uint8_t flags = 0;
     for (size_t i = 0; i < misfits->count; i++) {
@@ -100,9 +99,10 @@ static uint8_t residual_flags(const BlockJob *job, size_t column)
     }
 
     /* The paths inside one follow it directly. */
-    while (++field < job->plan->pivot->field_count &&
-           path_is_inside(job->left_over[field].path, misfits->path)) {
-        if (job->left_over[field].count > 0)
+    const GbPivotField *end = job->left_over + job->plan->pivot->field_count;
+    for (const GbPivotField *next = misfits + 1;
+         next < end && path_is_inside(next->path, misfits->path); next++) {
+        if (next->count > 0)
             flags |= GB_RESIDUAL_HAS_OTHER;
     }
     return flags;

@@ -59,20 +59,23 @@ typedef struct {
     unsigned width;
 } Packed;
 
+/* A width of zero takes no bytes, so then the numbers are loaded from a zero word. */
 static inline bool take_packed(GbCursor *cursor, size_t count, unsigned width, Packed *packed)
 {
-    size_t readable = cursor->left;
+    static const uint8_t zeros[sizeof(uint64_t)];
+    size_t readable = width ? cursor->left : sizeof(zeros);
     size_t size = packed_size(count, width);
+    GbBytes bytes = cursor_take(cursor, size);
+    if (cursor->failed)
+        return false;
+
     *packed = (Packed){
-        .bytes = (const uint8_t *)cursor_take(cursor, size).data,
+        .bytes = width ? (const uint8_t *)bytes.data : zeros,
         .readable = readable,
         .mask = width == 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1,
         .width = width,
     };
-    if (cursor->failed)
-        return false;
-
-    if (readable - size >= sizeof(uint64_t))
+    if (width == 0 || readable - size >= sizeof(uint64_t))
         packed->whole_words = count;
     else if (readable >= sizeof(uint64_t))
         packed->whole_words = GB_MIN(count, (readable - sizeof(uint64_t)) * 8 / width);
@@ -141,12 +144,6 @@ void bits_unpack32(GbCursor *cursor, uint32_t *numbers, size_t count, unsigned w
     Packed packed;
     if (width > 32)
         cursor_fail(cursor);
-    if (cursor->failed)
-        return;
-    if (width == 0) {
-        memset(numbers, 0, count * sizeof(*numbers));
-        return;
-    }
     if (!take_packed(cursor, count, width, &packed))
         return;
 
@@ -162,12 +159,6 @@ void bits_unpack64(GbCursor *cursor, uint64_t *numbers, size_t count, unsigned w
     Packed packed;
     if (width > GB_BITS_MAX_UNALIGNED && width != 64)
         cursor_fail(cursor);
-    if (cursor->failed)
-        return;
-    if (width == 0) {
-        memset(numbers, 0, count * sizeof(*numbers));
-        return;
-    }
     if (!take_packed(cursor, count, width, &packed))
         return;
 

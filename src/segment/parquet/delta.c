@@ -105,8 +105,9 @@ static void decode_block(GbCursor *cursor, int64_t *numbers, size_t count)
 
 void delta_decode(GbCursor *cursor, int64_t *numbers, size_t count)
 {
-    if (cursor_varint(cursor) != BLOCK_SIZE || cursor_varint(cursor) != MINIBLOCKS ||
-        cursor_varint(cursor) != count)
+    uint64_t block_size = cursor_varint(cursor);
+    uint64_t miniblocks = cursor_varint(cursor);
+    if (block_size != BLOCK_SIZE || miniblocks != MINIBLOCKS || cursor_varint(cursor) != count)
         cursor_fail(cursor);
 
     int64_t first = cursor_signed(cursor);

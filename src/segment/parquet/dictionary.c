@@ -37,7 +37,10 @@ static bool number_texts(GbArena *arena, GbParquetValues values, bool may_give_u
 static bool number_numbers(GbArena *arena, GbParquetValues values, bool may_give_up,
                            GbDictionary *dictionary)
 {
-    size_t mask = ((size_t)2 << bits_width(values.count)) - 1;
+    size_t mask = 1;
+    while (mask < 2 * values.count)
+        mask = (2 * mask) + 1;
+
     uint32_t *slots = ARENA_ARRAY(arena, uint32_t, mask + 1); /* a code plus one, or 0 */
     int64_t *entries = ARENA_UNSET_ARRAY(arena, int64_t, values.count);
     uint32_t count = 0;

@@ -141,7 +141,7 @@ static void check_texts(GbArena *arena, GbParquetEncoding encoding, const char *
                           encoding);
     assert_hex(&out, expected);
 
-    GbBytes back[3];
+    GbBytes back[3] = {0};
     GbCursor cursor = exact_cursor(&out, out.length);
     parquet_values_decode(arena, &cursor,
                           (GbParquetValues){GB_PARQUET_BYTE_ARRAY, 3, .texts = back}, encoding);
