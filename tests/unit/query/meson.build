@@ -1,1 +1,1 @@
-unit_tests += []
+unit_tests += ['query/pattern', 'query/predicate', 'query/protocol']
