@@ -9,6 +9,7 @@
     X(down_command) \
     X(status_command) \
     X(env_command) \
+    X(ingest_command) \
     X(sql_command) \
     X(seal_command) \
     X(generate_command) \

@@ -4,6 +4,7 @@ program_sources = files(
   'gateway.c',
   'generate.c',
   'keeper.c',
+  'ingest.c',
   'main.c',
   'options.c',
   'progress.c',

@@ -195,18 +195,13 @@ static bool add_leaves(GbParser *parser, GbNode *root, const int64_t *time, GbEr
     return false;
 }
 
-bool parse_refuse_size(const GbLimits *limits, GbError *error)
-{
-    return error_set(error, GB_ERROR_LIMIT, "the event is larger than the limit of %zu bytes",
-                     limits->event_bytes);
-}
-
 bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
                          GbParseOutcome *outcome, GbError *error)
 {
     *outcome = (GbParseOutcome){0};
     if (text.length > parser->options.limits.event_bytes)
-        return parse_refuse_size(&parser->options.limits, error);
+        return error_set(error, GB_ERROR_LIMIT, "the event is larger than the limit of %zu bytes",
+                         parser->options.limits.event_bytes);
 
     parser->reader.outcome = outcome;
     parser->reader.room = parser->options.limits.event_bytes - text.length;

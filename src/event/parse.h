@@ -55,6 +55,3 @@ bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
 
 /* What happened to the event, in lower case with no full stop. */
 const char *parse_warning_text(GbWarning warning);
-
-/* Fills the error for an event that is too large, and returns false. */
-bool parse_refuse_size(const GbLimits *limits, GbError *error);

@@ -149,6 +149,12 @@ GbNode *tree_read(GbTreeReader *reader, GbBytes text, GbError *error)
         scan = scanner_scan(reader->scanner, text);
     }
 
+    if (scan.status != GB_SCAN_OK && memchr(text.data, '\0', text.length)) {
+        error_set(
+            error, GB_ERROR_INVALID,
+            "the event holds NUL bytes; if it is UTF-16, name that with --encoding or a charset");
+        return NULL;
+    }
     if (scan.status != GB_SCAN_OK) {
         refuse_scan(reader, scan, error);
         return NULL;

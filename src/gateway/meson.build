@@ -1,5 +1,6 @@
 core_sources += files(
   'budget.c',
+  'events.c',
   'exchange.c',
   'gateway.c',
   'health.c',

@@ -2,6 +2,7 @@
 
 static const GbRoute routes[] = {
     {"GET", "/healthz", true, route_health},
+    {"POST", "/v1/datasets/*/events", false, route_events},
     {"POST", "/v1/sql", false, route_sql},
 };
 

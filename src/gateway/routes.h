@@ -3,6 +3,7 @@
 
 #include "gateway/route.h"
 
+GbRouteHandler route_events;
 GbRouteHandler route_health;
 GbRouteHandler route_sql;
 

@@ -1,7 +1,15 @@
 core_sources += files(
   'commit.c',
+  'decompress.c',
   'discovery.c',
+  'encoding.c',
+  'format.c',
+  'json.c',
+  'load.c',
+  'ndjson.c',
   'schema.c',
+  'source.c',
+  'summary.c',
   'tally.c',
   'writer.c',
 )

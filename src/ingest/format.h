@@ -1,0 +1,52 @@
+/*
+ * An input format is one file that defines a GbInputFormat, and one line in the table of format.c.
+ *
+ * It works in two steps. Cutting finds the records in the stream; it runs on one core at a time, so
+ * it does the least that it can. Parsing turns each record into an event, on every core.
+ */
+#pragma once
+
+#include "common/cursor.h"
+#include "event/parse.h"
+
+typedef struct {
+    GbBytes text;      /* of an oversized record, only enough to show that it is */
+    uint64_t line;     /* where it starts, from 1 */
+    uint64_t element;  /* its place in an array, from 1; 0 outside one */
+    const char *fault; /* why it is rejected unread, or NULL */
+} GbRecord;
+
+typedef struct {
+    GbCursor rest; /* what is not yet cut. What a format leaves comes again, with more after it */
+    bool is_last;  /* there is no more */
+    uint64_t line; /* that `rest` starts on */
+    size_t event_bytes;
+    void *state; /* the format's own, zeroed at first */
+} GbCutter;
+
+typedef struct {
+    const char *name;
+    size_t state_size;
+
+    /* Takes the next record; false if it needs more input. It leaves at most about an event. */
+    bool (*cut)(GbCutter *cutter, GbRecord *record);
+
+    /* With the contract of parser_add_in_place. */
+    bool (*parse)(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutcome *outcome,
+                  GbError *error);
+} GbInputFormat;
+
+extern const GbInputFormat json_format;
+extern const GbInputFormat ndjson_format;
+
+/* NULL names the default. */
+const GbInputFormat *input_format_find(const char *name, GbError *error);
+
+/* Takes white space, counting its lines, and any byte-order mark that joining files left in it. */
+void cutter_skip_space(GbCutter *cutter);
+
+/*
+ * Takes the rest of the line as a record. If that is oversized and its end is not in sight, it sets
+ * *is_skipping, and later calls drop input up to that end instead of giving a record.
+ */
+bool cutter_take_line(GbCutter *cutter, GbRecord *record, bool *is_skipping);
