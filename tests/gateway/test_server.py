@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 import os
+import select
 import signal
 import socket
 from contextlib import ExitStack, closing
@@ -109,17 +110,19 @@ def test_an_endless_body_is_refused_at_the_limit(gateway):
 
 
 def test_bodies_share_a_bounded_memory(gateway):
-    def send_large():
-        return gateway.request("POST", "/v1/sql", QUERY.ljust(LIMIT))
-
     with ExitStack() as stack:
-        for _ in range(2):
-            client = stack.enter_context(start_request(gateway, f"Content-Length: {LIMIT}"))
-            client.sendall(b" " * (LIMIT - 1))
-        refusal = next(reply for _ in range(50) if (reply := send_large()).status != 200)
+        clients = [start_request(gateway, f"Content-Length: {LIMIT}") for _ in range(3)]
+        for client in clients:
+            stack.enter_context(client).sendall(b" " * (LIMIT - 1))
 
-    assert (refusal.status, refusal.headers["Retry-After"]) == (503, "1")
-    wait_until(lambda: send_large().status == 200, "the memory is given back")
+        answered, _, _ = select.select(clients, [], [], 60)
+        refusal = answered[0].recv(4096)
+
+    assert refusal.startswith(b"HTTP/1.1 503 ") and b"\r\nRetry-After: 1\r\n" in refusal
+    wait_until(
+        lambda: gateway.request("POST", "/v1/sql", QUERY.ljust(LIMIT)).status == 200,
+        "the memory is given back",
+    )
 
 
 def test_a_silent_client_is_dropped_but_a_slow_query_is_not(gateway):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pwd
 import re
 import shutil
 import stat
@@ -13,11 +14,11 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from harness.instance import Instance
 from harness.paths import EXTENSION, GOBBLE, TOOLS
 from harness.waiting import wait_until
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change user")
-ORDINARY_USER = 54321
 
 
 def copy_build(into):
@@ -51,16 +52,17 @@ def test_under_a_private_home_with_an_awkward_name(make_instance, tmp_path):
 
 
 @as_root
-def test_as_an_ordinary_user(make_instance):
-    user = {"user": ORDINARY_USER, "group": ORDINARY_USER, "extra_groups": []}
+def test_as_an_ordinary_user():
+    nobody = pwd.getpwnam("nobody")
+    user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
     if subprocess.run(
         ["test", "-x", (TOOLS / "postgres").resolve()], **user, check=False
     ).returncode:
         pytest.skip("an ordinary user cannot reach this checkout")
 
     with tempfile.TemporaryDirectory() as home:
-        os.chown(home, ORDINARY_USER, ORDINARY_USER)
-        instance = make_instance(start=False, home=Path(home))
+        os.chown(home, nobody.pw_uid, nobody.pw_gid)
+        instance = Instance(Path(home))
         del instance.environment["GOBBLE_EXTENSION_DIR"]
         command = [copy_build(Path(home, "build")), "up", "--detach", *instance.flags]
         try:
