@@ -72,6 +72,14 @@ void hot_release(GbJob *job)
         lru_release(job->blobs[batch]);
 }
 
+bool hot_is_decoded(const GbJob *job, size_t batch)
+{
+    Key key = key_of(job, batch);
+    GbLruEntry *entry = lru_find(job->caches->batches, key_bytes(&key));
+    lru_release(entry);
+    return entry != NULL;
+}
+
 GbLruEntry *hot_events(const GbJob *job, size_t batch, GbError *error)
 {
     Key key = key_of(job, batch);

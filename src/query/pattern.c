@@ -101,6 +101,7 @@ static bool piece_matches_at(const Piece *piece, GbBytes text, size_t *position)
             return false;
 
         UChar32 character = 0;
+        /* NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro */
         U8_NEXT_OR_FFFD(bytes, at, text.length, character);
         if (!item_allows(&piece->items[i], (uint32_t)character))
             return false;

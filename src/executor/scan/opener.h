@@ -21,6 +21,7 @@ typedef struct {
     const GbSegmentRef *segment;
     int64_t rank; /* the best that any of its rows can have */
     bool prefetched;
+    bool decoded; /* a hot batch that is in the cache */
 } GbWorkUnit;
 
 typedef GB_ARRAY(GbWorkUnit) GbWorkList;

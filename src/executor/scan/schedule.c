@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "executor/hot.h"
+
 enum {
     WIDEST_WAVE = 64,   /* segments opened together */
     WIDEST_WINDOW = 64, /* blocks fetched together */
@@ -46,8 +48,14 @@ static int best_unit_last(const void *left, const void *right)
 {
     const GbWorkUnit *a = left;
     const GbWorkUnit *b = right;
-    return a->rank != b->rank ? GB_COMPARE(a->rank, b->rank)
-                              : GB_COMPARE(b->rows.min_time, a->rows.min_time);
+    if (a->rank != b->rank)
+        return GB_COMPARE(a->rank, b->rank);
+
+    /* Else a hot tail a little larger than the cache would evict each batch just before its turn.
+     */
+    if (a->decoded != b->decoded)
+        return GB_COMPARE(a->decoded, b->decoded);
+    return GB_COMPARE(b->rows.min_time, a->rows.min_time);
 }
 
 static void add_ready(GbSchedule *schedule, GbWorkUnit unit)
@@ -90,6 +98,7 @@ GbSchedule *schedule_create(const GbJob *job, const GbLeaders *leaders)
             .rows = {(uint32_t)batch->row_count, batch->min_time, batch->max_time},
             .all_match = !task->query.filter,
             .number = i,
+            .decoded = hot_is_decoded(job, i),
         };
         add_ready(schedule, unit);
     }
