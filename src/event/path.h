@@ -15,6 +15,8 @@
 enum {
     /* Objects are taken apart this many keys deep. One that lies deeper is a single value. */
     GB_MAX_PATH_DEPTH = 8,
+    /* A longer path would not fit the catalog's indexes, so it gets no row of its own there. */
+    GB_MAX_CATALOG_PATH_BYTES = 2000,
 };
 
 void path_append_key(GbBuffer *path, GbBytes key);

@@ -6,8 +6,6 @@
 #include "event/path.h"
 
 enum {
-    /* A longer path would not fit the catalog's index. Its field is reached through raw. */
-    MAX_REGISTERED_PATH_BYTES = 2000,
     /* Whether a nested field is common is judged over at least this many events, once the dataset
      * has them. Otherwise every field of a one-event request would be. */
     COMMON_WINDOW_EVENTS = 1000,
@@ -70,7 +68,7 @@ static void register_field(GbSchema *schema, GbBytes path, uint32_t kinds)
     GbSchemaField *field = schema_find(schema, path);
     if (!field || !field->is_registered) {
         if (schema->registered_count >= schema->limits.max_fields ||
-            path.length > MAX_REGISTERED_PATH_BYTES)
+            path.length > GB_MAX_CATALOG_PATH_BYTES)
             return;
         field = schema_add(schema, path);
         field->is_registered = true;
@@ -92,7 +90,7 @@ static void consider_column(GbSchema *schema, GbBytes path, const GbFieldTally *
     GbSchemaField *field = schema_find(schema, path);
     field = field ? field : &unknown;
     if (field->columns.count > 0 || schema->limits.column_room == 0 ||
-        seen->first_kind == GB_KIND_NULL || path.length > MAX_REGISTERED_PATH_BYTES)
+        seen->first_kind == GB_KIND_NULL || path.length > GB_MAX_CATALOG_PATH_BYTES)
         return;
 
     bool is_nested = path_depth(path) > 1;

@@ -106,16 +106,18 @@ static uint32_t add_field(GbKindTally *tally, GbBytes path)
 static uint32_t add_nested_field(Counter *counter, GbBytes path)
 {
     uint32_t parent = NO_FIELD;
-    for (size_t end = 1; end <= path.length; end++) {
-        if (end < path.length && path.data[end] != '/')
-            continue;
+    size_t end = 0;
+    do {
+        end++;
+        while (end < path.length && path.data[end] != '/')
+            end++;
 
         uint32_t field = add_field(counter->tally, (GbBytes){path.data, end});
         while (counter->nestings.count <= field)
             ARRAY_PUSH(counter->scratch, &counter->nestings, (Nesting){0});
         counter->nestings.items[field].parent = parent;
         parent = field;
-    }
+    } while (end < path.length);
     return parent;
 }
 
@@ -143,6 +145,8 @@ static void count_leaf(Counter *counter, size_t event, uint32_t field, GbValue v
 void tally_add_events(GbKindTally *tally, const GbEvents *events)
 {
     Counter counter = {.tally = tally, .scratch = arena_create()};
+    ARRAY_PUSH(counter.scratch, &counter.nestings, (Nesting){.parent = NO_FIELD});
+
     size_t path_count = events->paths.strings.count;
     uint32_t *fields = ARENA_UNSET_ARRAY(counter.scratch, uint32_t, path_count);
     for (size_t path = 0; path < path_count; path++)

@@ -48,6 +48,9 @@ static bool *choose_fields(GbArena *arena, const GbPivot *pivot, const GbSynopsi
     GB_ARRAY(Candidate) candidates = {0};
     for (size_t i = 0; i < pivot->field_count; i++) {
         const GbPivotField *field = &pivot->fields[i];
+        if (field->path.length > GB_MAX_CATALOG_PATH_BYTES)
+            continue;
+
         GbFieldRole decree = policy_decree(policy, field->path);
         bool is_decreed = decree != GB_ROLE_COUNT;
         bool is_common =
