@@ -62,7 +62,8 @@ static bool collect_values(Node *node, void *context)
     if (!node || IsA(node, Const) || IsA(node, SubPlan) || IsA(node, AlternativeSubPlan))
         return false;
 
-    bool is_expression = !IsA(node, List) && !IsA(node, TargetEntry) && !IsA(node, CaseWhen);
+    bool is_expression = !IsA(node, List) && !IsA(node, TargetEntry) && !IsA(node, CaseWhen) &&
+                         !IsA(node, SortGroupClause);
     if (!is_expression || !is_value(collection->varno, (Expr *)node))
         return expression_tree_walker(node, collect_values, context);
 
