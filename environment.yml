@@ -8,6 +8,7 @@ dependencies:
   - simdjson=4.6
   - libmicrohttpd=1.0
   - libcurl=8
+  - librdkafka=2.14
   - openssl=3
   - zstd=1.5
   - zlib=1.3

@@ -106,6 +106,21 @@ static bool store_batches(Commit *commit, const GbWriteRequest *request, GbError
     return true;
 }
 
+static bool store_at_position(Commit *commit, GbPendingWrite *write, GbError *error)
+{
+    const GbWriteRequest *request = write->request;
+    bool has_moved = !request->move_position;
+    if (request->move_position &&
+        !request->move_position(request->position_context, commit->catalog, commit->dataset_id,
+                                &has_moved, error))
+        return false;
+    if (has_moved)
+        return store_batches(commit, request, error);
+
+    error_fill(&write->error, GB_ERROR_CONFLICT, "another reader has moved the source's position");
+    return true;
+}
+
 /* Fails only for what fails the whole transaction. A refusal of this write is its own error. */
 static bool store_write(Commit *commit, GbPendingWrite *write, GbError *error)
 {
@@ -136,7 +151,7 @@ static bool store_write(Commit *commit, GbPendingWrite *write, GbError *error)
         return true;
     }
 
-    return store_batches(commit, write->request, error);
+    return store_at_position(commit, write, error);
 }
 
 static bool store_writes(Commit *commit, GbPendingWrite *writes, GbError *error)
