@@ -28,6 +28,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.segment SET state = 'DELETED' WHERE id = deleted_id;
     DELETE FROM gobble.segment_summary WHERE segment_id = deleted_id;
     DELETE FROM gobble.segment_statistics WHERE segment_id = deleted_id;
+    DELETE FROM gobble.segment_synopses WHERE segment_id = deleted_id;
+    DELETE FROM gobble.group_member WHERE segment_id = deleted_id;
     DELETE FROM gobble.segment_stamps WHERE segment_id = deleted_id;
 $$;
 
@@ -40,6 +42,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 
     DELETE FROM gobble.dataset d
     WHERE dropped_at IS NOT NULL
-      AND NOT EXISTS (SELECT FROM gobble.segment s WHERE s.dataset_id = d.id);
+      AND NOT EXISTS (SELECT FROM gobble.segment s WHERE s.dataset_id = d.id)
+      AND NOT EXISTS (SELECT FROM gobble.filter_group g WHERE g.dataset_id = d.id);
 $$;
 

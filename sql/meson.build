@@ -9,6 +9,8 @@ catalog_topics = files(
   'batches.sql',
   'segments.sql',
   'sealing.sql',
+  'groups.sql',
+  'synopsis.sql',
   'collection.sql',
   'workers.sql',
   'scan.sql',

@@ -2,7 +2,7 @@
 
 CREATE TABLE gobble.policy_key (
     name text PRIMARY KEY,
-    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share')),
+    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share', 'roles')),
     default_value jsonb NOT NULL,
     minimum numeric NOT NULL, -- in seconds for a duration
     maximum numeric NOT NULL,
@@ -77,6 +77,9 @@ BEGIN
     END IF;
     IF written IS NULL THEN
         RETURN value;
+    END IF;
+    IF rule.type = 'roles' THEN
+        RETURN gobble.checked_field_roles(value);
     END IF;
 
     IF rule.type = 'duration' AND pg_input_is_valid(written, 'interval') THEN

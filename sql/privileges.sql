@@ -47,6 +47,7 @@ GRANT SELECT ON
     gobble.instance, gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
+    gobble.synopses, gobble.segment_synopses, gobble.filter_group, gobble.group_member,
     gobble.segment_statistics, gobble.seal
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
@@ -73,6 +74,10 @@ GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
     gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
     gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION
+    gobble.synopsis_policy, gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge,
+    gobble.publish_group, gobble.groups_to_delete, gobble.forget_group
 TO gobble_keeper;
 
 -- A worker learns all else from its tasks.

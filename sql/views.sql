@@ -38,23 +38,29 @@ SELECT t.name AS tenant,
        c.name AS column_name,
        c.applied_type AS column_type,
        counts.*,
-       f.first_seen
+       f.first_seen,
+       coalesce(own.role, shared.role) AS role,
+       coalesce(own.synopses, shared.synopses) AS synopses,
+       own.bytes AS synopsis_bytes,
+       coalesce(own.reason, shared.reason) AS reason,
+       own.profile
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id
 CROSS JOIN LATERAL (
     SELECT field_id, min(path) AS path, min(first_seen) AS first_seen,
+           bool_or(is_sealed) AS is_sealed,
            array_agg(kind) AS kinds, array_agg(value_count) AS value_counts
     FROM (SELECT field_id, kind, sum(value_count) AS value_count, min(path) AS path,
-                 min(first_seen) AS first_seen
-          FROM (SELECT id, NULL::integer, 0::bigint, path, first_seen
+                 min(first_seen) AS first_seen, bool_or(is_sealed) AS is_sealed
+          FROM (SELECT id, NULL::integer, 0::bigint, path, first_seen, false
                 FROM gobble.field WHERE dataset_id = d.id
                 UNION ALL
-                SELECT field_id, kind, value_count, NULL, NULL
+                SELECT field_id, kind, value_count, NULL, NULL, true
                 FROM gobble.field_count WHERE dataset_id = d.id
                 UNION ALL
-                SELECT field_id, kind, value_count, NULL, NULL
+                SELECT field_id, kind, value_count, NULL, NULL, false
                 FROM gobble.batch_tally WHERE dataset_id = d.id
-               ) AS part (field_id, kind, value_count, path, first_seen)
+               ) AS part (field_id, kind, value_count, path, first_seen, is_sealed)
           GROUP BY field_id, kind) AS by_kind
     GROUP BY field_id) AS f
 LEFT JOIN gobble.dataset_column c
@@ -70,6 +76,11 @@ CROSS JOIN LATERAL (
            coalesce(sum(n) FILTER (WHERE c.applied_type <> ALL (k.fits)), 0)::bigint AS misfits
     FROM unnest(f.kinds, f.value_counts) AS counted (kind, n)
     JOIN gobble.value_kind k ON k.id = counted.kind) AS counts
+LEFT JOIN gobble.synopses shared
+       ON shared.tenant = t.name AND shared.dataset = d.name AND shared.path = '@sparse'
+      AND f.is_sealed
+LEFT JOIN gobble.synopses own
+       ON own.tenant = t.name AND own.dataset = d.name AND own.path = f.path
 WHERE d.dropped_at IS NULL;
 
 CREATE VIEW gobble.segments WITH (security_invoker) AS
@@ -82,7 +93,7 @@ SELECT t.name AS tenant,
        s.min_time,
        s.max_time,
        s.bytes,
-       s.synopsis_bytes,
+       s.synopsis_bytes + coalesce(m.group_bytes, 0) AS synopsis_bytes,
        i.store_url || '/' || s.object_key AS object_uri,
        i.store_url || '/' || s.synopsis_key AS synopsis_uri,
        encode(s.sha256, 'hex') AS sha256,
@@ -93,6 +104,7 @@ SELECT t.name AS tenant,
 FROM gobble.segment s
 JOIN gobble.dataset d ON d.id = s.dataset_id
 JOIN gobble.tenant t ON t.id = s.tenant_id
+LEFT JOIN gobble.group_member m ON m.segment_id = s.id
 CROSS JOIN gobble.instance i
 WHERE d.dropped_at IS NULL;
 

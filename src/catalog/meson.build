@@ -10,6 +10,7 @@ core_sources += files(
   'session.c',
   'setup.c',
   'status.c',
+  'synopses.c',
   'tenants.c',
   'values.c',
   'workers.c',

@@ -55,8 +55,8 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
 {
     GbParamArray paths = param_array_start(arena, GB_SQL_TEXT);
     GbParamArray summaries = param_array_start(arena, GB_SQL_BYTEA);
-    for (size_t i = 0; i < segment->summary_count; i++) {
-        GbFieldSummary field = segment->summaries[i];
+    for (size_t i = 0; i < segment->synopses.summary_count; i++) {
+        GbFieldSummary field = segment->synopses.summaries[i];
         param_array_add(&paths, param_text(field.path));
         param_array_add(&summaries, param_bytea(field.summary.data, field.summary.length));
     }

@@ -3,7 +3,7 @@
 
 #include "catalog/connection.h"
 #include "common/extent.h"
-#include "query/task.h"
+#include "synopsis/build.h"
 
 /* The application name by which the catalog knows a session that may hold a claim. */
 #define GB_SEALER_APPLICATION "gobble sealer"
@@ -48,8 +48,7 @@ typedef struct {
     GbObjectRecord synopsis;
 
     GbExtent index;
-    size_t summary_count;
-    const GbFieldSummary *summaries;
+    GbSynopses synopses;
     GB_ARRAY(GbFieldStatistics) statistics;
 } GbSegmentRecord;
 

@@ -90,18 +90,9 @@ static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena
 static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,
                            const GbPivot *pivot, GbSegmentRecord *segment, GbError *error)
 {
-    GbSynopses synopses;
-    if (!synopses_build(scratch, pivot, &synopses, error))
-        return false;
-
-    GbFieldSummary *summaries = ARENA_ARRAY(arena, GbFieldSummary, synopses.summary_count);
-    for (size_t i = 0; i < synopses.summary_count; i++) {
-        summaries[i].path = arena_copy(arena, synopses.summaries[i].path);
-        summaries[i].summary = arena_copy(arena, synopses.summaries[i].summary);
-    }
-    segment->summaries = summaries;
-    segment->summary_count = synopses.summary_count;
-    return store_object(setting, scratch, synopses.object, &segment->synopsis, error);
+    GbBuffer object = {.arena = scratch};
+    segment->synopses = synopses_build(arena, pivot, setting->synopsis_policy, &object);
+    return store_object(setting, scratch, buffer_bytes(&object), &segment->synopsis, error);
 }
 
 bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,

@@ -13,6 +13,7 @@ typedef struct {
     const char *tenant;
     const char *dataset;
     GbLayoutPolicy policy;
+    const GbSynopsisPolicy *synopsis_policy;
     const GbSchema *schema; /* for the fields' ids */
     GbStore *store;
     GbIo *io;

@@ -21,5 +21,8 @@ GbDutyRound seal_round;
 /* Discovers the fields of batches from SQL, and finishes what a gateway could not. */
 GbDutyRound discover_round;
 
+/* Merges the equality filters of some segments into a group, or deletes replaced groups. */
+GbDutyRound group_round;
+
 /* Deletes the objects of failed builds and dropped datasets, and tidies the catalog. */
 GbDutyRound collect_round;

@@ -2,6 +2,7 @@ core_sources += files(
   'build.c',
   'collect.c',
   'discover.c',
+  'group.c',
   'hot_rows.c',
   'keeper.c',
   'order.c',

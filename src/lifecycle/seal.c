@@ -1,6 +1,7 @@
 /* The protocol of a seal: claim batches, build segments of them, publish those in their place. */
 #include <malloc.h>
 
+#include "catalog/synopses.h"
 #include "common/clock.h"
 #include "common/failpoint.h"
 #include "common/log.h"
@@ -14,6 +15,7 @@ typedef struct {
     GbIdList batch_ids;
     GbHotRows hot;
     GbSchema schema;
+    GbSynopsisPolicy synopsis_policy;
     GbIdList segment_ids;
 } Seal;
 
@@ -24,6 +26,7 @@ static bool seal_run(Seal *seal, GbRowRun rows, GbError *error)
         .tenant = seal->claim.tenant,
         .dataset = seal->claim.dataset,
         .policy = seal->claim.policy,
+        .synopsis_policy = &seal->synopsis_policy,
         .schema = &seal->schema,
         .store = context->store,
         .io = context->io,
@@ -37,6 +40,8 @@ static bool seal_run(Seal *seal, GbRowRun rows, GbError *error)
     return failpoint("seal-building", error) &&
            build_segment(&setting, context->arena, rows, &segment, error) &&
            failpoint("seal-verified", error) &&
+           catalog_describe_synopses(context->catalog, context->arena, segment.id,
+                                     &segment.synopses, error) &&
            catalog_seal_segment(context->catalog, context->arena, &segment, error) &&
            failpoint("seal-sealed", error);
 }
@@ -61,6 +66,8 @@ static bool seal_claimed(Seal *seal, GbError *error)
     if (!failpoint("seal-claimed", error) ||
         !catalog_batches_to_seal(catalog, arena, dataset_id, &seal->batch_ids, error) ||
         !hot_rows_read(catalog, arena, dataset_id, &seal->batch_ids, &seal->hot, error) ||
+        !catalog_synopsis_policy(catalog, arena, dataset_id, seal->claim.policy.version,
+                                 &seal->synopsis_policy, error) ||
         !schema_load(&seal->schema, catalog, dataset_id, error))
         return false;
 

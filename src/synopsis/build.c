@@ -52,11 +52,11 @@ static bool *choose_fields(GbArena *arena, const GbPivot *pivot, const GbSynopsi
             continue;
 
         GbFieldRole decree = policy_decree(policy, field->path);
-        bool is_decreed = decree != GB_ROLE_COUNT;
+        bool is_decreed = decree != GB_FIELD_ROLE_COUNT;
         bool is_common =
             path_depth(field->path) == 1 ||
             (double)field->count >= policy->nested_min_share * (double)pivot->row_count;
-        if (is_decreed ? decree != GB_ROLE_SPARSE : is_common)
+        if (is_decreed ? decree != GB_FIELD_SPARSE : is_common)
             ARRAY_PUSH(arena, &candidates, (Candidate){i, is_decreed, field->count});
     }
     if (candidates.count > 1)
@@ -129,7 +129,7 @@ static void build_kinds(const GbFieldBuild *field, Job *job)
     for (GbKindNumber kind = 0; kind < GB_KIND_COUNT; kind++) {
         GbBuffer section = {.arena = job->arena};
         size_t start = job->object.length;
-        bool is_wanted = (role_kinds(job->report.role) >> kind) & 1;
+        bool is_wanted = (field_role_kinds(job->report.role) >> kind) & 1;
         if (!is_wanted || !synopsis_kinds[kind]->build(field, &section))
             continue;
 
@@ -176,7 +176,7 @@ static void run_job(void *context, size_t index, size_t lane)
     };
     if (bytes_equal(job->path, bytes_of(GB_PATH_SPARSE))) {
         job->report = (GbSynopsisReport){
-            .role = GB_ROLE_SPARSE,
+            .role = GB_FIELD_SPARSE,
             .reason = "too rare for synopses of its own",
             .profile = "{}",
         };
@@ -188,7 +188,7 @@ static void run_job(void *context, size_t index, size_t lane)
     arena_destroy(field.arena);
 }
 
-static GbSynopses assemble(GbArena *arena, const Build *build)
+static GbSynopses assemble(GbArena *arena, const Build *build, GbBuffer *object)
 {
     GbSynopses synopses = {
         .summary_count = build->jobs.count,
@@ -199,17 +199,16 @@ static GbSynopses assemble(GbArena *arena, const Build *build)
         .row_count = build->pivot->row_count,
         .block_count = build->pivot->block_count,
     };
-    GbBuffer object = {.arena = arena};
-    buffer_append_string(&object, OBJECT_HEADER);
+    buffer_append_string(object, OBJECT_HEADER);
 
     for (size_t i = 0; i < build->jobs.count; i++) {
         Job *job = &build->jobs.items[i];
         job->summary.segment = &shape;
-        job->summary.base = object.length;
-        buffer_append_bytes(&object, buffer_bytes(&job->object));
+        job->summary.base = object->length;
+        buffer_append_bytes(object, buffer_bytes(&job->object));
 
         GbBytes summary = summary_encode(arena, &job->summary, job->path);
-        synopses.summaries[i] = (GbFieldSummary){job->path, summary};
+        synopses.summaries[i] = (GbFieldSummary){arena_copy(arena, job->path), summary};
 
         GbSynopsisReport *report = &synopses.reports[i];
         *report = job->report;
@@ -219,12 +218,11 @@ static GbSynopses assemble(GbArena *arena, const Build *build)
         report->bytes = summary.length + job->object.length;
         arena_destroy(job->arena);
     }
-
-    synopses.object = buffer_bytes(&object);
     return synopses;
 }
 
-GbSynopses synopses_build_by(GbArena *arena, const GbPivot *pivot, const GbSynopsisPolicy *policy)
+GbSynopses synopses_build(GbArena *arena, const GbPivot *pivot, const GbSynopsisPolicy *policy,
+                          GbBuffer *object)
 {
     Build build = {
         .pivot = pivot,
@@ -244,22 +242,5 @@ GbSynopses synopses_build_by(GbArena *arena, const GbPivot *pivot, const GbSynop
     ARRAY_PUSH(arena, &build.jobs, (Job){.path = bytes_of(GB_PATH_INGEST_TIME)});
 
     parallel_for(build.jobs.count, run_job, &build);
-    return assemble(arena, &build);
-}
-
-bool synopses_build(GbArena *arena, const GbPivot *pivot, GbSynopses *synopses, GbError *error)
-{
-    (void)error;
-    GbSynopsisPolicy policy = {
-        .max_fields = 64,
-        .nested_min_share = 0.2,
-        .dictionary = {.values = 1024, .bytes = 4096},
-        .identifier_min_distinct = 0.05,
-        .identifier_bits = 28,
-        .sparse_bits = 25,
-        .text_bits_per_gram = 4,
-        .text_max_share = 0.2,
-    };
-    *synopses = synopses_build_by(arena, pivot, &policy);
-    return true;
+    return assemble(arena, &build, object);
 }

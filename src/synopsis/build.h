@@ -1,7 +1,6 @@
 /* Making a segment's synopses while it is sealed. */
 #pragma once
 
-#include "common/error.h"
 #include "event/pivot.h"
 #include "query/task.h"
 #include "synopsis/policy.h"
@@ -17,14 +16,14 @@ typedef struct {
 } GbSynopsisReport;
 
 typedef struct {
-    GbBytes object; /* block synopses and filters, for the store */
     size_t summary_count;
     GbFieldSummary *summaries; /* small and bounded in number, for the catalog */
     GbSynopsisReport *reports; /* one for each summary */
 } GbSynopses;
 
-/* Runs on every core. */
-GbSynopses synopses_build_by(GbArena *arena, const GbPivot *pivot, const GbSynopsisPolicy *policy);
-
-/* The same, by the default policy. */
-bool synopses_build(GbArena *arena, const GbPivot *pivot, GbSynopses *synopses, GbError *error);
+/*
+ * Writes block synopses and filters, for the store, to the empty `object`. Borrows nothing, and
+ * runs on every core.
+ */
+GbSynopses synopses_build(GbArena *arena, const GbPivot *pivot, const GbSynopsisPolicy *policy,
+                          GbBuffer *object);

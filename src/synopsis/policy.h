@@ -4,15 +4,15 @@
 #include "synopsis/profile.h"
 
 typedef enum {
-    GB_ROLE_TIMESTAMP, /* a time, or any number that rises with it */
-    GB_ROLE_IDENTIFIER,
-    GB_ROLE_DIMENSION,
-    GB_ROLE_METRIC,
-    GB_ROLE_TEXT,
-    GB_ROLE_PAYLOAD,
-    GB_ROLE_SPARSE, /* described together with all other such fields */
-    GB_ROLE_NONE,   /* only by decree */
-    GB_ROLE_COUNT,
+    GB_FIELD_TIMESTAMP, /* a time, or any number that rises with it */
+    GB_FIELD_IDENTIFIER,
+    GB_FIELD_DIMENSION,
+    GB_FIELD_METRIC,
+    GB_FIELD_TEXT,
+    GB_FIELD_PAYLOAD,
+    GB_FIELD_SPARSE, /* described together with all other such fields */
+    GB_FIELD_NONE,   /* only by decree */
+    GB_FIELD_ROLE_COUNT,
 } GbFieldRole;
 
 /* A role that the policy decrees for a path, whatever its profile. */
@@ -39,12 +39,12 @@ typedef struct {
     const char *reason;
 } GbRoleChoice;
 
-const char *role_name(GbFieldRole role);
+const char *field_role_name(GbFieldRole role);
 
-/* GB_ROLE_COUNT if no role has that name. */
-GbFieldRole role_named(GbBytes name);
+/* GB_FIELD_ROLE_COUNT if no role has that name. */
+GbFieldRole field_role_named(GbBytes name);
 
-/* GB_ROLE_COUNT if the policy leaves the path's role to its profile. */
+/* GB_FIELD_ROLE_COUNT if the policy leaves the path's role to its profile. */
 GbFieldRole policy_decree(const GbSynopsisPolicy *policy, GbBytes path);
 
 /* The limits to profile a path with: none fit if its decreed role has no use for a dictionary. */
@@ -54,4 +54,4 @@ GbRoleChoice policy_choose_role(GbArena *arena, const GbSynopsisPolicy *policy, 
                                 const GbProfile *profile);
 
 /* The kinds that a role calls for: a bit for each GbKindNumber. */
-unsigned role_kinds(GbFieldRole role);
+unsigned field_role_kinds(GbFieldRole role);

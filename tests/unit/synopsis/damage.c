@@ -7,7 +7,7 @@ enum {
 
 static Sealed seal_sample(Shelf *shelf, uint64_t seed)
 {
-    shelf_decree(shelf, "/mixed", GB_ROLE_TEXT);
+    shelf_decree(shelf, "/mixed", GB_FIELD_TEXT);
     return shelf_seal(shelf, sample_random_events(shelf->arena, &(GbRandom){seed}, 200), 10);
 }
 
@@ -28,7 +28,7 @@ static void a_damaged_object_only_costs_pruning(void **state)
 {
     Shelf *shelf = *state;
     Sealed sealed = seal_sample(shelf, 1);
-    GbBytes object = sealed.synopses.object;
+    GbBytes object = sealed.object;
     assert_int_equal(count_reports(shelf, &sealed), 0);
 
     char *flipped = (char *)arena_copy(shelf->arena, object).data;
@@ -39,7 +39,7 @@ static void a_damaged_object_only_costs_pruning(void **state)
         shelf_put(shelf, (GbBytes){flipped, object.length}),
         shelf_put(shelf, (GbBytes){object.data, object.length / 2}),
         shelf_put(shelf, (GbBytes){ARENA_ARRAY(shelf->arena, char, object.length), object.length}),
-        shelf_put(shelf, seal_sample(shelf, 2).synopses.object),
+        shelf_put(shelf, seal_sample(shelf, 2).object),
         "missing.synopsis",
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++) {

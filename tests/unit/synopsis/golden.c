@@ -45,10 +45,10 @@ static const char golden_object[] =
 
 static Sealed seal_events(Shelf *shelf)
 {
-    shelf_decree(shelf, "/id", GB_ROLE_IDENTIFIER);
-    shelf_decree(shelf, "/m", GB_ROLE_TEXT);
-    shelf_decree(shelf, "/n", GB_ROLE_METRIC);
-    shelf_decree(shelf, "/x/k", GB_ROLE_SPARSE);
+    shelf_decree(shelf, "/id", GB_FIELD_IDENTIFIER);
+    shelf_decree(shelf, "/m", GB_FIELD_TEXT);
+    shelf_decree(shelf, "/n", GB_FIELD_METRIC);
+    shelf_decree(shelf, "/x/k", GB_FIELD_SPARSE);
     return shelf_seal(shelf, sample_events(shelf->arena, events), 1);
 }
 
@@ -62,7 +62,7 @@ static void a_small_segment_has_these_bytes(void **state)
     Shelf *shelf = *state;
     Sealed sealed = seal_events(shelf);
 
-    assert_string_equal(hex(shelf->arena, sealed.synopses.object), golden_object);
+    assert_string_equal(hex(shelf->arena, sealed.object), golden_object);
     assert_int_equal(sealed.ref.summary_count, COUNT_OF(golden));
     for (size_t i = 0; i < COUNT_OF(golden); i++) {
         assert_bytes_equal(sealed.ref.summaries[i].path, golden[i].path);

@@ -123,7 +123,7 @@ static void a_damaged_filter_is_left_out_of_the_group(void **state)
 {
     Shelf *shelf = *state;
     Dataset *dataset = seal_ids(shelf);
-    GbBytes damaged = arena_copy(shelf->arena, dataset->sealed[6].synopses.object);
+    GbBytes damaged = arena_copy(shelf->arena, dataset->sealed[6].object);
     ((char *)damaged.data)[damaged.length / 2] ^= 1;
     dataset->refs[6].synopsis_key = shelf_put(shelf, damaged);
     dataset->refs[9].synopsis_key = "missing";
@@ -141,8 +141,8 @@ static void groups_are_never_wrong(void **state)
 {
     Shelf *shelf = *state;
     GbRandom random = {5};
-    shelf_decree(shelf, "/mixed", GB_ROLE_IDENTIFIER);
-    shelf_decree(shelf, "/a", GB_ROLE_IDENTIFIER);
+    shelf_decree(shelf, "/mixed", GB_FIELD_IDENTIFIER);
+    shelf_decree(shelf, "/a", GB_FIELD_IDENTIFIER);
 
     Dataset *dataset = ARENA_NEW(shelf->arena, Dataset);
     for (size_t i = 0; i < SEGMENTS; i++) {

@@ -31,7 +31,7 @@ static void assert_role(const Sealed *sealed, const char *path, const char *role
 {
     const GbSynopsisReport *report = sealed_report(sealed, path);
     assert_non_null(report);
-    assert_string_equal(role_name(report->role), role);
+    assert_string_equal(field_role_name(report->role), role);
     assert_string_equal(report->kinds, kinds);
 }
 
@@ -59,10 +59,10 @@ static void decrees_overrule_profiles(void **state)
 {
     Shelf *shelf = *state;
     shelf->policy.max_fields = 3;
-    shelf_decree(shelf, "/token", GB_ROLE_NONE);
-    shelf_decree(shelf, "/zone", GB_ROLE_SPARSE);
-    shelf_decree(shelf, "/more/k1", GB_ROLE_METRIC);
-    shelf_decree(shelf, "/size", GB_ROLE_IDENTIFIER);
+    shelf_decree(shelf, "/token", GB_FIELD_NONE);
+    shelf_decree(shelf, "/zone", GB_FIELD_SPARSE);
+    shelf_decree(shelf, "/more/k1", GB_FIELD_METRIC);
+    shelf_decree(shelf, "/size", GB_FIELD_IDENTIFIER);
     Sealed sealed = seal_requests(shelf);
 
     assert_role(&sealed, "/token", "none", "");

@@ -80,10 +80,12 @@ static const GbPivot *make_pivot(Shelf *shelf, const GbEvents *events, size_t bl
 Sealed shelf_seal(Shelf *shelf, const GbEvents *events, size_t block_rows)
 {
     Sealed sealed = {.pivot = make_pivot(shelf, events, block_rows)};
-    sealed.synopses = synopses_build_by(shelf->arena, sealed.pivot, &shelf->policy);
+    GbBuffer object = {.arena = shelf->arena};
+    sealed.synopses = synopses_build(shelf->arena, sealed.pivot, &shelf->policy, &object);
+    sealed.object = buffer_bytes(&object);
     sealed.ref = (GbSegmentRef){
         .id = sealed.pivot->rows[0].id,
-        .synopsis_key = shelf_put(shelf, sealed.synopses.object),
+        .synopsis_key = shelf_put(shelf, sealed.object),
         .row_count = sealed.pivot->row_count,
         .block_count = sealed.pivot->block_count,
         .min_time = INT64_MAX,

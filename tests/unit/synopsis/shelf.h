@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const GbPivot *pivot;
     GbSynopses synopses;
+    GbBytes object;
     GbSegmentRef ref;
 } Sealed;
 

@@ -45,7 +45,7 @@ static Decided check_role(Shelf *shelf, GbFieldRole role)
     for (size_t segment = 0; segment < SEGMENTS; segment++) {
         GbEvents *events = draw_events(shelf->arena, &random, 1 + random_below(&random, 150));
         shelf->policy.decrees.count = 0;
-        for (size_t i = 0; role != GB_ROLE_COUNT && i < events->paths.strings.count; i++)
+        for (size_t i = 0; role != GB_FIELD_ROLE_COUNT && i < events->paths.strings.count; i++)
             shelf_decree(shelf, arena_copy(shelf->arena, events->paths.strings.items[i]).data,
                          role);
         Sealed sealed = shelf_seal(shelf, events, block_sizes[segment % COUNT_OF(block_sizes)]);
@@ -71,23 +71,23 @@ static void assert_decides_more(Shelf *shelf, GbFieldRole role, GbFieldRole base
 
 static void ranges_are_never_wrong(void **state)
 {
-    assert_decides_more(*state, GB_ROLE_METRIC, GB_ROLE_NONE);
+    assert_decides_more(*state, GB_FIELD_METRIC, GB_FIELD_NONE);
 }
 
 static void sparse_filters_are_never_wrong(void **state)
 {
-    assert_decides_more(*state, GB_ROLE_SPARSE, GB_ROLE_NONE);
+    assert_decides_more(*state, GB_FIELD_SPARSE, GB_FIELD_NONE);
 }
 
 static void the_chosen_kinds_are_never_wrong(void **state)
 {
-    assert_decides_more(*state, GB_ROLE_COUNT, GB_ROLE_NONE);
+    assert_decides_more(*state, GB_FIELD_ROLE_COUNT, GB_FIELD_NONE);
 }
 
 static void equality_filters_are_never_wrong(void **state)
 {
-    assert_true(check_role(*state, GB_ROLE_IDENTIFIER).none >
-                check_role(*state, GB_ROLE_METRIC).none);
+    assert_true(check_role(*state, GB_FIELD_IDENTIFIER).none >
+                check_role(*state, GB_FIELD_METRIC).none);
 }
 
 static void gram_filters_are_never_wrong(void **state)
@@ -95,7 +95,7 @@ static void gram_filters_are_never_wrong(void **state)
     Shelf *shelf = *state;
     shelf->policy.text_max_share = 100;
     shelf->policy.text_bits_per_gram = 16;
-    assert_true(check_role(shelf, GB_ROLE_TEXT).none > check_role(shelf, GB_ROLE_METRIC).none);
+    assert_true(check_role(shelf, GB_FIELD_TEXT).none > check_role(shelf, GB_FIELD_METRIC).none);
 }
 
 static void crowded_filters_are_never_wrong(void **state)
@@ -105,7 +105,7 @@ static void crowded_filters_are_never_wrong(void **state)
     shelf->policy.sparse_bits = 6;
     shelf->policy.text_bits_per_gram = 1;
     shelf->policy.max_fields = 5;
-    assert_true(check_role(shelf, GB_ROLE_COUNT).none > 0);
+    assert_true(check_role(shelf, GB_FIELD_ROLE_COUNT).none > 0);
 }
 
 static void check_value_counts(GbArena *arena, const Sealed *sealed, GbField field,

@@ -1,0 +1,121 @@
+-- Synopses: their policy, and what each segment's fields were given. src/synopsis builds them.
+
+INSERT INTO gobble.policy_key VALUES
+    ('synopsis_fields', 'integer', '64', 0, 1000,
+     'The most fields of a segment with synopses of their own. The rest share one filter.'),
+    ('synopsis_nested_share', 'share', '0.2', 0, 1,
+     'A nested field must be in this share of a segment''s rows to have its own.'),
+    ('dictionary_values', 'integer', '1024', 0, 65536,
+     'The most distinct values in a dictionary.'),
+    ('dictionary_bytes', 'integer', '4096', 0, 2^20,
+     'About the most that a dictionary may take in the catalog.'),
+    ('identifier_share', 'share', '0.05', 0, 1,
+     'Integers are identifiers if this share of them are distinct.'),
+    ('identifier_bits', 'integer', '28', 8, 32,
+     'The bits of a fingerprint in an equality filter. Each one more halves the false matches.'),
+    ('sparse_bits', 'integer', '25', 0, 32,
+     'The same for the filter that sparse fields share; 0 for no such filter.'),
+    ('gram_bits', 'integer', '4', 0, 64,
+     'The bits for each distinct n-gram of a block; 0 for no n-gram filters.'),
+    ('gram_share', 'share', '0.2', 0, 1,
+     'An n-gram filter takes at most this share of the bytes of its text.'),
+    ('group_size', 'integer', '8', 0, 16,
+     'Merge the equality filters of this many segments, or groups of them; under 2 for never.'),
+    ('group_bytes', 'integer', '268435456', 0, 2^30,
+     'The most bytes of equality filters that one group is merged from.'),
+    ('field_roles', 'roles', '{}', 0, 0,
+     'Roles by JSON Pointer, for fields whose profile should not decide.');
+
+CREATE FUNCTION gobble.checked_field_roles(roles jsonb) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+    known constant text[] :=
+        '{timestamp, identifier, dimension, metric, text, payload, sparse, none}';
+    example constant text := 'For example: {"field_roles": {"/order/id": "identifier"}}.';
+    entry record;
+BEGIN
+    IF jsonb_typeof(roles) <> 'object' THEN
+        PERFORM gobble.refuse('invalid_parameter_value', 'field_roles must be an object', example);
+    END IF;
+
+    FOR entry IN SELECT * FROM jsonb_each_text(roles) LOOP
+        IF entry.key !~ '^/([^~]|~[01])*$' THEN
+            PERFORM gobble.refuse('invalid_parameter_value',
+                format('"%s" is not a JSON Pointer', entry.key), example);
+        END IF;
+        IF entry.value <> ALL (known) THEN
+            PERFORM gobble.refuse('invalid_parameter_value',
+                format('"%s" is not a role', entry.value),
+                format('The roles are %s.', array_to_string(known, ', ')));
+        END IF;
+    END LOOP;
+    RETURN roles;
+END $$;
+
+-- One version of a dataset's policy, in a row for each of its field_roles and at least one.
+CREATE FUNCTION gobble.synopsis_policy(target bigint, wanted_version integer)
+RETURNS TABLE (synopsis_fields integer, synopsis_nested_share double precision,
+               dictionary_values integer, dictionary_bytes integer,
+               identifier_share double precision, identifier_bits integer, sparse_bits integer,
+               gram_bits integer, gram_share double precision, path text, role text)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT (s -> 'synopsis_fields')::integer, (s -> 'synopsis_nested_share')::double precision,
+           (s -> 'dictionary_values')::integer, (s -> 'dictionary_bytes')::integer,
+           (s -> 'identifier_share')::double precision, (s -> 'identifier_bits')::integer,
+           (s -> 'sparse_bits')::integer, (s -> 'gram_bits')::integer,
+           (s -> 'gram_share')::double precision, decree.key, decree.value
+    FROM (SELECT (SELECT jsonb_object_agg(name, default_value) FROM gobble.policy_key) || settings
+          FROM gobble.policy
+          WHERE dataset_id = target AND version = wanted_version) AS policy (s)
+    LEFT JOIN LATERAL jsonb_each_text(s -> 'field_roles') AS decree ON true
+$$;
+
+-- For each summary of a segment, side by side: what its path was given, and why.
+CREATE TABLE gobble.segment_synopses (
+    segment_id bigint PRIMARY KEY REFERENCES gobble.segment ON DELETE CASCADE,
+    tenant_id bigint NOT NULL,
+    paths text[] COLLATE "C" NOT NULL,
+    roles text[] NOT NULL,
+    kinds text[] NOT NULL,
+    reasons text[] NOT NULL,
+    profiles text[] NOT NULL, -- JSON
+    bytes bigint[] NOT NULL, -- in the catalog and the synopsis object together
+    mergeable_bytes bigint[] NOT NULL -- of its equality filter
+);
+
+CREATE FUNCTION gobble.describe_synopses(
+    described_id bigint, paths text[], roles text[], kinds text[], reasons text[],
+    profiles text[], bytes bigint[], mergeable_bytes bigint[]) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    target bigint := (SELECT dataset_id FROM gobble.segment WHERE id = described_id);
+    owner_id bigint := gobble.hold_claim(target);
+BEGIN
+    INSERT INTO gobble.segment_synopses
+    VALUES (described_id, owner_id, paths, roles, kinds, reasons, profiles, bytes, mergeable_bytes);
+
+    INSERT INTO gobble.group_member (segment_id, dataset_id, tenant_id, filter_bytes)
+    SELECT described_id, target, owner_id, sum(size)
+    FROM unnest(mergeable_bytes) AS size
+    HAVING sum(size) > 0;
+END $$;
+
+-- Roles are chosen segment by segment. This shows, for each path, the choice in the largest
+-- segment of the latest policy that gave it a summary, and the bytes in all of them.
+CREATE VIEW gobble.synopses WITH (security_invoker) AS
+SELECT t.name AS tenant, d.name AS dataset, given.*
+FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
+CROSS JOIN LATERAL (
+    SELECT DISTINCT ON (field.path)
+           field.path, field.role, field.kinds AS synopses,
+           (sum(field.bytes) OVER (PARTITION BY field.path))::bigint AS bytes,
+           field.reason, field.profile::jsonb, s.id AS segment_id, s.policy_version
+    FROM gobble.segment s
+    JOIN gobble.segment_synopses y ON y.segment_id = s.id
+    CROSS JOIN unnest(y.paths, y.roles, y.kinds, y.reasons, y.profiles, y.bytes)
+        AS field (path, role, kinds, reason, profile, bytes)
+    WHERE s.dataset_id = d.id AND s.state = 'PUBLISHED'
+    ORDER BY field.path, s.policy_version DESC, s.row_count DESC, s.id DESC) AS given
+WHERE d.dropped_at IS NULL;
+

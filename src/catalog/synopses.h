@@ -1,0 +1,38 @@
+/* The synopsis policy, reports on what it chose, and groups: sql/synopsis.sql and sql/groups.sql.
+ */
+#pragma once
+
+#include "catalog/connection.h"
+#include "synopsis/build.h"
+#include "synopsis/merge.h"
+
+bool catalog_synopsis_policy(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                             int32_t version, GbSynopsisPolicy *policy, GbError *error);
+
+/* Records the reports of a segment that is being built. */
+bool catalog_describe_synopses(GbCatalog *catalog, GbArena *arena, int64_t segment_id,
+                               const GbSynopses *synopses, GbError *error);
+
+typedef struct {
+    int64_t id;
+    const char *key;
+} GbGroupRecord;
+
+typedef struct {
+    GbGroupRecord record;
+    GB_ARRAY(GbSegmentRef) members; /* with only what group_merge needs */
+} GbGroupClaim;
+
+/* The record's id is 0 if nothing is due. A claim ends with the next, or with the connection. */
+bool catalog_claim_group(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim, GbError *error);
+
+bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const GbGroup *group,
+                           GbError *error);
+
+typedef GB_ARRAY(GbGroupRecord) GbGroupRecords;
+
+bool catalog_groups_to_delete(GbCatalog *catalog, GbArena *arena, GbGroupRecords *groups,
+                              GbError *error);
+
+/* Once its object is deleted. */
+bool catalog_forget_group(GbCatalog *catalog, int64_t id, GbError *error);
