@@ -79,7 +79,7 @@ static GbValueClass widen(GbArena *arena, GbBounds *bounds, GbValue value)
         widen_reals(bounds, number, number);
         return GB_CLASS_NUMERAL;
     default:
-        return GB_CLASS_CONTAINER;
+        return value.type == GB_VALUE_ARRAY ? GB_CLASS_ARRAY : GB_CLASS_OBJECT;
     }
 }
 
@@ -174,7 +174,8 @@ static const GbValue examples[GB_CLASS_COUNT] = {
     [GB_CLASS_EXTREME] = {.type = GB_VALUE_DECIMAL, .scale = 1},
     [GB_CLASS_STRING] = {.type = GB_VALUE_STRING, .length = 1, .text = "x"},
     [GB_CLASS_NUMERAL] = {.type = GB_VALUE_STRING, .length = 1, .text = "0"},
-    [GB_CLASS_CONTAINER] = {.type = GB_VALUE_ARRAY, .length = 2, .text = "[]"},
+    [GB_CLASS_ARRAY] = {.type = GB_VALUE_ARRAY, .length = 2, .text = "[]"},
+    [GB_CLASS_OBJECT] = {.type = GB_VALUE_OBJECT, .length = 2, .text = "{}"},
 };
 
 static GbTruths integer_range_truths(const GbExpr *atom, int64_t min, int64_t max)
@@ -209,8 +210,10 @@ static GbTruths text_range_truths(const GbExpr *atom, GbBytes min, GbBytes max)
 /* Of all but strings as they are, only the first character is known. */
 static GbTruths text_truths(const GbBounds *bounds, GbValueClass class, const GbExpr *atom)
 {
-    if (class == GB_CLASS_CONTAINER)
-        return text_range_truths(atom, bytes_of("["), bytes_of("{" ABOVE_TEXT));
+    if (class == GB_CLASS_ARRAY)
+        return text_range_truths(atom, bytes_of("["), bytes_of("[" ABOVE_TEXT));
+    if (class == GB_CLASS_OBJECT)
+        return text_range_truths(atom, bytes_of("{"), bytes_of("{" ABOVE_TEXT));
     if (class != GB_CLASS_STRING && class != GB_CLASS_NUMERAL)
         return text_range_truths(atom, bytes_of("-"), bytes_of("9" ABOVE_TEXT));
     if (atom_field(atom)->reading == GB_READ_SCALAR)

@@ -15,7 +15,8 @@ typedef enum {
     GB_CLASS_EXTREME,  /* a number that it cannot */
     GB_CLASS_STRING,
     GB_CLASS_NUMERAL, /* a string that reads as a number */
-    GB_CLASS_CONTAINER,
+    GB_CLASS_ARRAY,
+    GB_CLASS_OBJECT,
     GB_CLASS_COUNT,
 } GbValueClass;
 

@@ -126,7 +126,7 @@ GbRoleChoice policy_choose_role(GbArena *arena, const GbSynopsisPolicy *policy, 
     const uint64_t *counts = profile->bounds.counts;
     uint64_t strings = bounds_text_count(&profile->bounds);
     uint64_t numbers = counts[GB_CLASS_INTEGER] + counts[GB_CLASS_FRACTION];
-    if (counts[GB_CLASS_CONTAINER] >= strings + numbers)
+    if (counts[GB_CLASS_ARRAY] + counts[GB_CLASS_OBJECT] >= strings + numbers)
         return (GbRoleChoice){GB_FIELD_PAYLOAD, "its values are mostly arrays or objects"};
     if (strings >= numbers)
         return choose_for_strings(arena, profile);

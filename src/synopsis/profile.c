@@ -198,7 +198,8 @@ static void append_types(GbBuffer *out, const GbBounds *bounds)
         {"integer", counts[GB_CLASS_INTEGER]},
         {"decimal", counts[GB_CLASS_FRACTION] + counts[GB_CLASS_EXTREME]},
         {"string", bounds_text_count(bounds)},
-        {"container", counts[GB_CLASS_CONTAINER]},
+        {"array", counts[GB_CLASS_ARRAY]},
+        {"object", counts[GB_CLASS_OBJECT]},
     };
 
     const char *separator = "";

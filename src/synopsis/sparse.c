@@ -1,7 +1,7 @@
 /*
  * The section lists the paths with their own summary and, if they are few, the others that occur,
- * all by hash. Then come postings to the blocks: from each path, inner objects' too, and from each
- * path with each of its values.
+ * all by hash. Then come postings to the blocks, from three sorts of key: a path holds an object,
+ * it holds anything else, it holds this scalar.
  */
 #include "synopsis/sparse.h"
 
@@ -30,6 +30,11 @@ static uint64_t value_key(uint64_t path_key, uint64_t key)
     return hash64_mix(path_key ^ key);
 }
 
+static uint64_t presence_key(uint64_t path_key, bool is_object)
+{
+    return is_object ? ~path_key : path_key;
+}
+
 static void add_key(Builder *builder, uint64_t key, uint32_t block)
 {
     sketch_add(&builder->sketch, key);
@@ -37,8 +42,8 @@ static void add_key(Builder *builder, uint64_t key, uint32_t block)
                (GbPosting){key_fingerprint(key, builder->bits), block});
 }
 
-/* Adds the path for each block in which `leaves` has a row, and with `values` what it holds. */
-static void add_path(Builder *builder, GbBytes path, const GbPivotField *leaves, bool values)
+/* `path` is that of the leaves, or of an object around them. */
+static void add_path(Builder *builder, GbBytes path, const GbPivotField *leaves)
 {
     if (builder->paths.strings.count <= MAX_LISTED_PATHS)
         intern_add(&builder->paths, path);
@@ -47,15 +52,20 @@ static void add_path(Builder *builder, GbBytes path, const GbPivotField *leaves,
 
     const GbPivot *pivot = builder->field->pivot;
     uint64_t path_key = hash64(path);
+    bool is_around = path.length < leaves->path.length;
     uint32_t block = 0;
-    for (size_t i = 0; i < leaves->count; i++) {
-        bool starts_block = i == 0;
-        for (; leaves->rows[i] >= pivot->block_starts[block + 1]; block++)
-            starts_block = true;
-        if (starts_block)
-            add_key(builder, path_key, block);
+    uint32_t last_added[2] = {UINT32_MAX, UINT32_MAX}; /* the block, by is_object */
 
-        if (values && leaves->values[i].type < GB_VALUE_ARRAY) {
+    for (size_t i = 0; i < leaves->count; i++) {
+        while (leaves->rows[i] >= pivot->block_starts[block + 1])
+            block++;
+
+        bool is_object = is_around || leaves->values[i].type == GB_VALUE_OBJECT;
+        if (last_added[is_object] != block)
+            add_key(builder, presence_key(path_key, is_object), block);
+        last_added[is_object] = block;
+
+        if (!is_object && leaves->values[i].type != GB_VALUE_ARRAY) {
             uint64_t key = key_of_value(builder->field->arena, leaves->values[i]);
             add_key(builder, value_key(path_key, key), block);
         }
@@ -65,11 +75,11 @@ static void add_path(Builder *builder, GbBytes path, const GbPivotField *leaves,
 static void add_field(Builder *builder, const GbPivotField *leaves, bool has_summary)
 {
     if (!has_summary)
-        add_path(builder, leaves->path, leaves, true);
+        add_path(builder, leaves->path, leaves);
 
     for (size_t end = 1; end < leaves->path.length; end++) {
         if (leaves->path.data[end] == '/')
-            add_path(builder, (GbBytes){leaves->path.data, end}, leaves, false);
+            add_path(builder, (GbBytes){leaves->path.data, end}, leaves);
     }
 }
 
@@ -148,15 +158,15 @@ bool sparse_lacks(const GbSummary *summary, GbBytes path)
     return !section.failed && lists.lists_others && !is_listed(lists.other_paths, path);
 }
 
-static GbTruths truth_if_absent(GbArena *arena, const GbExpr *atom)
+static GbTruths truths_if(GbArena *arena, GbValueClass class, const GbExpr *atom)
 {
-    return atom_test(atom, value_read(arena, (GbValue){0}, atom_field(atom)->reading));
+    return bounds_class_truths(arena, &(GbBounds){0}, class, atom);
 }
 
 static GbTruths judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom)
 {
     bool is_absent = sparse_lacks(summary, atom_field(atom)->path);
-    return is_absent ? truth_if_absent(arena, atom) : GB_ANY_TRUTH;
+    return is_absent ? truths_if(arena, GB_CLASS_ABSENT, atom) : GB_ANY_TRUTH;
 }
 
 /* Looks for the values if the atom names them, and else for the path. */
@@ -176,10 +186,17 @@ static bool plan(GbProbe *probe)
         return lookup_plan_blocks(probe, &section, keys, GB_TRUE);
     }
 
+    /* Objects, such as the one around all sparse keys, matter only if the atom can be true of them.
+     */
+    GbTruths anywhere = truths_if(probe->arena, GB_CLASS_ABSENT, probe->atom);
+    GbTruths of_objects = truths_if(probe->arena, GB_CLASS_OBJECT, probe->atom);
     keys.count = 0;
-    ARRAY_PUSH(probe->arena, &keys, path_key);
-    GbTruths needs_path = GB_ANY_TRUTH & ~truth_if_absent(probe->arena, probe->atom);
-    return lookup_plan_blocks(probe, &section, keys, needs_path);
+    ARRAY_PUSH(probe->arena, &keys, presence_key(path_key, false));
+    if (of_objects & ~anywhere & GB_TRUE)
+        ARRAY_PUSH(probe->arena, &keys, presence_key(path_key, true));
+    else
+        anywhere |= of_objects;
+    return lookup_plan_blocks(probe, &section, keys, GB_ANY_TRUTH & ~anywhere);
 }
 
 const GbSynopsisKind sparse_kind = {

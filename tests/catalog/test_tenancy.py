@@ -9,7 +9,7 @@ from psycopg import errors, sql
 def neighbour(instance):
     """A second tenant, beside a `main` that has hot and sealed events."""
     instance.query("SELECT gobble.create_tenant('neighbour', 'its password')", admin=True)
-    instance.ingest("private", [{"secret": 1}])
+    instance.ingest("private", [{"secret": f"key-{number}"} for number in range(2000)])
     instance.seal("private")
     instance.ingest("private", [{"secret": 2}])
     with instance.connect(user="neighbour", password="its password") as connection:

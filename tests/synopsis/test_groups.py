@@ -37,6 +37,7 @@ def groups(instance, dataset, state):
            JOIN gobble.dataset d ON d.id = g.dataset_id
            WHERE d.name = %s AND g.state = %s ORDER BY 1 DESC""",
         [dataset, state],
+        admin=True,
     )
     return [(size, instance.folder / "store" / key) for size, key in rows]
 

@@ -127,6 +127,7 @@ static void sparse_keys_prune_by_presence_and_value(void **state)
     ASSERT_VERDICTS(exists, "-s--");
     ASSERT_VERDICTS(expr_unary(arena, GB_OP_NOT, GB_TYPE_BOOLEAN, exists), "AsAA");
     ASSERT_VERDICTS(field_at(arena, "/tags", GB_READ_EXISTS), "ssss");
+    ASSERT_VERDICTS(compare_text(arena, "/tags", GB_OP_EQUAL, "[1]"), "----");
     ASSERT_VERDICTS(compare_integer(arena, "/tags/k902", GB_OP_GREATER, 0), "--s-");
     ASSERT_VERDICTS(compare_integer(arena, "/tags/k5", GB_OP_EQUAL, 6105), "---s");
     ASSERT_VERDICTS(compare_text(arena, "/tags/k5", GB_OP_EQUAL, "105"), "s---");
