@@ -6,6 +6,7 @@ catalog_topics = files(
   'policies.sql',
   'fields.sql',
   'columns.sql',
+  'partitions.sql',
   'batches.sql',
   'segments.sql',
   'sealing.sql',

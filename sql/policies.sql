@@ -2,7 +2,7 @@
 
 CREATE TABLE gobble.policy_key (
     name text PRIMARY KEY,
-    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share', 'roles')),
+    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share', 'roles', 'keys')),
     default_value jsonb NOT NULL,
     minimum numeric NOT NULL, -- in seconds for a duration
     maximum numeric NOT NULL,
@@ -62,7 +62,7 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- The value as it is stored, if it is valid for the key.
-CREATE FUNCTION gobble.checked_policy_value(key text, value jsonb) RETURNS jsonb
+CREATE FUNCTION gobble.checked_policy_value(target bigint, key text, value jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET intervalstyle = postgres AS $$
 DECLARE
     rule gobble.policy_key;
@@ -80,6 +80,9 @@ BEGIN
     END IF;
     IF rule.type = 'roles' THEN
         RETURN gobble.checked_field_roles(value);
+    END IF;
+    IF rule.type = 'keys' THEN
+        RETURN gobble.checked_layout_keys(target, rule, value);
     END IF;
 
     IF rule.type = 'duration' AND pg_input_is_valid(written, 'interval') THEN
@@ -113,7 +116,7 @@ BEGIN
         PERFORM gobble.refuse('invalid_parameter_value', 'the changes must be a JSON object',
             'For example: {"seal_after": "30 seconds"}.');
     END IF;
-    SELECT coalesce(jsonb_object_agg(key, gobble.checked_policy_value(key, value)), '{}')
+    SELECT coalesce(jsonb_object_agg(key, gobble.checked_policy_value(target, key, value)), '{}')
     INTO checked
     FROM jsonb_each(changes);
 

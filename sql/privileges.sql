@@ -72,6 +72,7 @@ GRANT SELECT ON gobble.batch TO gobble_keeper;
 CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
+    gobble.layout_keys,
     gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
     gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
 TO gobble_keeper;

@@ -22,11 +22,11 @@ CREATE FUNCTION gobble.scan_segments(target bigint, first_time timestamptz, last
                                      most bigint)
 RETURNS TABLE (id bigint, object_key text, synopsis_key text, index_offset bigint,
                index_length bigint, index_checksum bigint, row_count bigint, block_count bigint,
-               min_time timestamptz, max_time timestamptz)
+               min_time timestamptz, max_time timestamptz, partition bytea)
 LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT s.id, s.object_key, s.synopsis_key, s.index_offset, s.index_length, s.index_checksum,
-           s.row_count, s.block_count, s.min_time, s.max_time
+           s.row_count, s.block_count, s.min_time, s.max_time, coalesce(s.partition_claims, '')
     FROM gobble.segment s
     WHERE s.dataset_id = target AND s.state = 'PUBLISHED'
       AND s.max_time >= first_time AND s.min_time <= last_time

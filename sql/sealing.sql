@@ -136,7 +136,8 @@ END $$;
 -- Records a segment as BUILDING, before any of its objects exists. The random part keeps its keys
 -- unique even if the catalog is restored to an earlier time and hands out an id again.
 CREATE FUNCTION gobble.begin_segment(target bigint, policy integer, events bigint, blocks bigint,
-                                     earliest timestamptz, latest timestamptz)
+                                     earliest timestamptz, latest timestamptz,
+                                     claims bytea DEFAULT NULL, claims_json text DEFAULT NULL)
 RETURNS TABLE (id bigint, object_key text, synopsis_key text)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WITH fresh AS (
@@ -145,9 +146,10 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
                left(gen_random_uuid()::text, 8) AS nonce
     )
     INSERT INTO gobble.segment (id, dataset_id, tenant_id, row_count, block_count, min_time,
-                                max_time, policy_version, object_key, synopsis_key)
+                                max_time, policy_version, object_key, synopsis_key,
+                                partition_claims, partition)
     SELECT id, target, tenant_id, events, blocks, earliest, latest, policy,
-           stem || '.parquet', stem || '.synopsis'
+           stem || '.parquet', stem || '.synopsis', nullif(claims, ''), claims_json::jsonb
     FROM fresh,
          format('tenant-%s/%s/dataset-%s/%s-%s',
                 tenant_id, (SELECT epoch FROM gobble.instance), target, id, nonce) AS stem

@@ -33,6 +33,9 @@ CREATE TABLE gobble.segment (
     sha256 bytea,
     synopsis_sha256 bytea,
     error text, -- why it FAILED
+    -- What its events have in common, for src/partition and for people. NULL if nothing is claimed.
+    partition_claims bytea,
+    partition jsonb,
 
     CONSTRAINT described_once_sealed CHECK (
         state NOT IN ('SEALED', 'PUBLISHED') OR

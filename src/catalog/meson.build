@@ -4,6 +4,7 @@ core_sources += files(
   'connection.c',
   'failure.c',
   'login.c',
+  'partitions.c',
   'pool.c',
   'schemas.c',
   'seals.c',

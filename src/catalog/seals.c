@@ -1,5 +1,7 @@
 #include "catalog/seals.h"
 
+#include "partition/partition.h"
+
 bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error)
 {
     GbResult result;
@@ -34,14 +36,18 @@ bool catalog_batches_to_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset
 bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim,
                            GbSegmentRecord *segment, GbError *error)
 {
+    const char *partition = partition_json(arena, segment->partition);
     GbParams params = PARAMS(param_bigint(claim->dataset_id), param_integer(claim->policy.version),
                              param_bigint((int64_t)segment->row_count),
                              param_bigint((int64_t)segment->block_count),
-                             param_time(segment->min_time), param_time(segment->max_time));
+                             param_time(segment->min_time), param_time(segment->max_time),
+                             param_bytea(segment->partition.data, segment->partition.length),
+                             partition ? param_string(partition) : (GbParam){0});
 
     GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.begin_segment($1, $2, $3, $4, $5, $6)",
-                       params, &result, error))
+    if (!catalog_query(catalog, arena,
+                       "SELECT * FROM gobble.begin_segment($1, $2, $3, $4, $5, $6, $7, $8)", params,
+                       &result, error))
         return false;
 
     segment->id = result_integer(&result, 0, 0);

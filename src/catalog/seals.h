@@ -42,6 +42,7 @@ typedef struct {
     uint64_t block_count;
     int64_t min_time;
     int64_t max_time;
+    GbBytes partition;
 
     int64_t id;
     GbObjectRecord parquet;
@@ -58,7 +59,7 @@ bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, 
 bool catalog_batches_to_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                              GbIdList *first_ids, GbError *error);
 
-/* Records the segment as BUILDING by its counts and times, and fills in its id and keys. */
+/* Records the segment as BUILDING by its outline, and fills in its id and keys. */
 bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim,
                            GbSegmentRecord *segment, GbError *error);
 

@@ -6,18 +6,26 @@
 #include "segment/writer.h"
 #include "synopsis/build.h"
 
-GbSegmentRecord build_outline(const GbBuildSetting *setting, GbRowRun rows)
+GbSegmentRecord build_outline(const GbBuildSetting *setting, GbPart rows)
 {
     size_t block_rows = setting->policy.block_rows;
-    return (GbSegmentRecord){
+    GbSegmentRecord segment = {
         .row_count = rows.count,
         .block_count = (rows.count + block_rows - 1) / block_rows,
-        .min_time = rows.rows[0].time,
-        .max_time = rows.rows[rows.count - 1].time,
+        .min_time = INT64_MAX,
+        .max_time = INT64_MIN,
+        .partition = rows.partition,
     };
+
+    /* Under cluster keys the rows are not in order of time. */
+    for (size_t row = 0; row < rows.count; row++) {
+        segment.min_time = GB_MIN(segment.min_time, rows.rows[row].time);
+        segment.max_time = GB_MAX(segment.max_time, rows.rows[row].time);
+    }
+    return segment;
 }
 
-static const GbPivot *pivot_rows(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,
+static const GbPivot *pivot_rows(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
                                  size_t block_count)
 {
     uint32_t *block_starts = ARENA_ARRAY(arena, uint32_t, block_count + 1);
@@ -69,6 +77,7 @@ static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena
 
     GbSegmentOptions options = {
         .identity = {setting->tenant, setting->dataset, segment->id, setting->policy.version},
+        .partition = partition_json(scratch, segment->partition),
         .field_ids = field_ids,
         .column_min_share = setting->policy.column_share,
         .max_columns = setting->policy.max_columns,
@@ -95,7 +104,7 @@ static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbAren
     return store_object(setting, scratch, buffer_bytes(&object), &segment->synopsis, error);
 }
 
-bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,
+bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
                    GbSegmentRecord *segment, GbError *error)
 {
     GbArena *pivot_arena = arena_create();

@@ -6,7 +6,7 @@
 
 #include "catalog/seals.h"
 #include "ingest/schema.h"
-#include "lifecycle/order.h"
+#include "partition/arrange.h"
 #include "store/store.h"
 
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct {
     GbIo *io;
 } GbBuildSetting;
 
-/* The counts and times of the segment that these rows will make. */
-GbSegmentRecord build_outline(const GbBuildSetting *setting, GbRowRun rows);
+/* The counts, times and partition of the segment that these rows will make. */
+GbSegmentRecord build_outline(const GbBuildSetting *setting, GbPart rows);
 
 /* Given that outline with an id and keys, stores both objects and completes it in the arena. */
-bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbRowRun rows,
+bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
                    GbSegmentRecord *segment, GbError *error);

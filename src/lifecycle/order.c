@@ -96,3 +96,17 @@ size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB
         runs[i - first] = (GbRowRun){rows + starts[i], starts[i + 1] - starts[i]};
     return end - first;
 }
+
+GbParts order_into_segments(GbArena *arena, const GbKeyPolicy *keys, GbEventRef *rows, size_t count)
+{
+    GbRowRun runs[GB_MAX_SEGMENT_CUTS];
+    order_by_time(rows, count);
+    size_t run_count = count > 0 ? order_cut_outliers(rows, count, runs) : 0;
+
+    GbParts parts = {0};
+    for (size_t i = 0; i < run_count; i++) {
+        ARRAY_PUSH(arena, &parts, (GbPart){.rows = rows, .count = runs[i].count});
+        rows += runs[i].count;
+    }
+    return arrange_rows(arena, keys, parts);
+}

@@ -1,7 +1,7 @@
 /* The order of events in segments, and where one segment ends and the next begins. */
 #pragma once
 
-#include "event/pivot.h"
+#include "partition/arrange.h"
 
 enum {
     /* The bulk of the events, and two groups of outliers on each side of it. */
@@ -21,3 +21,7 @@ void order_by_time(GbEventRef *rows, size_t count);
  * range of the rest. Returns the number of runs, which are in order and cover all the rows.
  */
 size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB_MAX_SEGMENT_CUTS]);
+
+/* Both of these, then the policy's keys: from rows in order of id to those of each segment. */
+GbParts order_into_segments(GbArena *arena, const GbKeyPolicy *keys, GbEventRef *rows,
+                            size_t count);

@@ -2,12 +2,14 @@
 #include <malloc.h>
 
 #include "catalog/synopses.h"
+#include "catalog/partitions.h"
 #include "common/clock.h"
 #include "common/failpoint.h"
 #include "common/log.h"
 #include "lifecycle/build.h"
 #include "lifecycle/duty.h"
 #include "lifecycle/hot_rows.h"
+#include "lifecycle/order.h"
 
 typedef struct {
     const GbDutyContext *context;
@@ -19,7 +21,7 @@ typedef struct {
     GbIdList segment_ids;
 } Seal;
 
-static bool seal_run(Seal *seal, GbRowRun rows, GbError *error)
+static bool seal_run(Seal *seal, GbPart rows, GbError *error)
 {
     const GbDutyContext *context = seal->context;
     GbBuildSetting setting = {
@@ -71,15 +73,14 @@ static bool seal_claimed(Seal *seal, GbError *error)
         !schema_load(&seal->schema, catalog, dataset_id, error))
         return false;
 
-    /* Another keeper can empty the hot tail between its being found due and claimed. */
-    size_t row_count = seal->hot.rows.count;
-    GbRowRun runs[GB_MAX_SEGMENT_CUTS];
-    order_by_time(seal->hot.rows.items, row_count);
-    size_t run_count =
-        row_count > 0 ? order_cut_outliers(seal->hot.rows.items, row_count, runs) : 0;
+    GbKeyPolicy keys;
+    if (!catalog_key_policy(catalog, arena, dataset_id, seal->claim.policy.version, &keys, error))
+        return false;
 
-    for (size_t i = 0; i < run_count; i++) {
-        if (!seal_run(seal, runs[i], error))
+    /* There may be none: another keeper can empty the hot tail before the claim. */
+    GbParts parts = order_into_segments(arena, &keys, seal->hot.rows.items, seal->hot.rows.count);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (!seal_run(seal, parts.items[i], error))
             return false;
     }
     return publish(seal, error);

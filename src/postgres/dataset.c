@@ -143,6 +143,7 @@ GbSegmentRefs dataset_segments(GbArena *arena, const GbDataset *dataset, GbTimeS
             .block_count = integer_cell(row, 8),
             .min_time = time_cell(row, 9),
             .max_time = time_cell(row, 10),
+            .partition = bytes_cell(arena, row, 11),
         };
     }
     SPI_finish();

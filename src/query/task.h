@@ -19,6 +19,7 @@ typedef struct {
     uint64_t block_count;
     int64_t min_time;
     int64_t max_time;
+    GbBytes partition; /* see partition/partition.h; not sent to workers */
     size_t summary_count;
     const GbFieldSummary *summaries; /* those that exist, of the paths that the query wants */
 } GbSegmentRef;

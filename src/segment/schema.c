@@ -154,6 +154,7 @@ GbParquetFooter schema_describe(GbArena *arena, const GbSegmentPlan *plan, GbExt
         {"gobble.policy_version", arena_printf(arena, "%" PRId64, identity->policy_version)},
         {"gobble.columns", columns_json(arena, plan->index, columns)},
         {"gobble.index", extent_json(arena, index)},
+        {"gobble.partition", plan->options->partition}, /* last, as it may be left out */
     };
     void *kept = arena_alloc(arena, 1, sizeof(properties));
 
@@ -162,7 +163,7 @@ GbParquetFooter schema_describe(GbArena *arena, const GbSegmentPlan *plan, GbExt
         .column_count = plan->index->chunk_count,
         .row_group_count = plan->index->block_count,
         .properties = memcpy(kept, properties, sizeof(properties)),
-        .property_count = COUNT_OF(properties),
+        .property_count = COUNT_OF(properties) - (plan->options->partition == NULL),
         .created_by = "polygobble version " GOBBLE_VERSION,
     };
 }

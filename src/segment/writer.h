@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     GbSegmentIdentity identity;
+    const char *partition;    /* as JSON for the footer, or NULL */
     const int32_t *field_ids; /* the catalog's id for each field of the pivot; 0 if it has none */
     double column_min_share;  /* a field in this share of the rows gets a Parquet column... */
     size_t max_columns;       /* ...up to this many, the commonest first; the rest are residual */

@@ -1,6 +1,6 @@
 /*
- * Rounding times down to buckets. Events lie in order of time, so a bucket is worked out once for
- * a whole run of rows, which then share an entry of the result.
+ * Rounding times down to buckets. Events mostly lie in order of time, so a bucket is worked out
+ * once for a whole run of rows, which then share an entry of the result.
  */
 #pragma once
 

@@ -6,6 +6,7 @@
 
 #include "common/clock.h"
 #include "event/path.h"
+#include "partition/partition.h"
 
 enum {
     SAMPLE_SEGMENTS = 4,
@@ -31,7 +32,7 @@ static bool is_all_time(GbTimeSpan span)
     return span.first == PG_INT64_MIN && span.last == PG_INT64_MAX;
 }
 
-static GbTimeSpan conditions_span(const GbEstimate *estimate, List *conditions)
+static const GbExpr *known_filter(const GbEstimate *estimate, List *conditions)
 {
     GbExprList known = {0};
     foreach_ptr (Expr, condition, conditions) {
@@ -39,7 +40,7 @@ static GbTimeSpan conditions_span(const GbEstimate *estimate, List *conditions)
         if (implied.is_known)
             ARRAY_PUSH(estimate->translator.arena, &known, implied.expr);
     }
-    return filter_time_span(conjunction(estimate->translator.arena, known));
+    return conjunction(estimate->translator.arena, known);
 }
 
 /* Counts the part of a segment or batch that lies in the span, as if it were spread evenly. */
@@ -56,7 +57,31 @@ static void add_source(GbEstimate *estimate, GbTimeSpan span, GbTimeSpan source,
     estimate->span.last = Max(estimate->span.last, last);
 }
 
-static void add_segments(GbEstimate *estimate, GbTimeSpan span, GbTotals totals)
+static double rows_of(GbSegmentRefs segments)
+{
+    double rows = 0;
+    for (size_t i = 0; i < segments.count; i++)
+        rows += (double)segments.items[i].row_count;
+    return rows;
+}
+
+/* A sample of other partitions would say nothing of those that the query reads. */
+static void narrow_to_partitions(GbEstimate *estimate, GbSegmentRefs *segments,
+                                 const GbExpr *filter)
+{
+    double all_rows = rows_of(*segments);
+    size_t kept =
+        partitions_prune(estimate->translator.arena, segments->items, segments->count, filter);
+    if (kept == 0)
+        return;
+
+    estimate->segment_count *= (double)kept / (double)segments->count;
+    segments->count = kept;
+    estimate->span_rows *= rows_of(*segments) / all_rows;
+}
+
+static void add_segments(GbEstimate *estimate, const GbExpr *filter, GbTimeSpan span,
+                         GbTotals totals)
 {
     GbArena *arena = estimate->translator.arena;
     GbSegmentRefs segments = dataset_segments(
@@ -76,6 +101,7 @@ static void add_segments(GbEstimate *estimate, GbTimeSpan span, GbTotals totals)
         estimate->segment_count = (double)totals.segment_count;
     }
 
+    narrow_to_partitions(estimate, &segments, filter);
     size_t count = Min(segments.count, SAMPLE_SEGMENTS);
     for (size_t i = 0; i < count; i++)
         ARRAY_PUSH(arena, &estimate->sample, segments.items[i * segments.count / count]);
@@ -89,12 +115,13 @@ GbEstimate estimate_create(GbTranslator translator, PlannerInfo *root, List *con
         .dataset = dataset_of_table(translator.table, GetActiveSnapshot()),
         .span = {PG_INT64_MAX, PG_INT64_MIN},
     };
-    GbTimeSpan span = conditions_span(&estimate, conditions);
+    const GbExpr *filter = known_filter(&estimate, conditions);
+    GbTimeSpan span = filter_time_span(filter);
 
     GbTotals totals = dataset_totals(&estimate.dataset);
     estimate.total_rows = (double)totals.row_count;
     if (totals.segment_count > 0)
-        add_segments(&estimate, span, totals);
+        add_segments(&estimate, filter, span, totals);
 
     GbBatchRefs batches = dataset_batches(translator.arena, &estimate.dataset, GB_ALL_TIME);
     for (size_t i = 0; i < batches.count; i++) {
@@ -113,14 +140,6 @@ static void read_summaries(GbEstimate *estimate, const GbQuery *query)
                            estimate->sample.count, summary_paths_wanted(arena, query));
 }
 
-static double sample_rows(const GbEstimate *estimate)
-{
-    double rows = 0;
-    for (size_t i = 0; i < estimate->sample.count; i++)
-        rows += (double)estimate->sample.items[i].row_count;
-    return rows;
-}
-
 /* 0 if unknown. */
 static double distinct_values(GbEstimate *estimate, const GbExpr *field)
 {
@@ -132,7 +151,7 @@ static double distinct_values(GbEstimate *estimate, const GbExpr *field)
                                        estimate->sample.count, field->field);
 
     /* As in ANALYZE, a field with this many values is taken to gain more with more rows. */
-    double sampled = sample_rows(estimate);
+    double sampled = rows_of(estimate->sample);
     return distinct > 0.1 * sampled ? distinct * Max(estimate->span_rows / sampled, 1) : distinct;
 }
 
@@ -158,7 +177,7 @@ static double sampled_selectivity(GbEstimate *estimate, GbExprList predicates)
         const GbSegmentRef *segment = &estimate->sample.items[i];
         rows += summary_selectivity(arena, segment, filter) * (double)segment->row_count;
     }
-    return rows / sample_rows(estimate);
+    return rows / rows_of(estimate->sample);
 }
 
 /* Of `field = value`, for a value that is not known yet; 0 if that cannot be told. */

@@ -109,7 +109,7 @@ static void show_figures(GbScanFigures figures, ExplainState *explain)
         {"Hot Rows", worker->hot_rows},
         {"Segments Total", figures.segments},
         {"Segments Removed by Time", figures.removed_by_time},
-        {"Segments Removed by Partition", 0},
+        {"Segments Removed by Partition", figures.removed_by_partition},
         {"Segments Removed by Synopsis", figures.removed_by_summaries + worker->segments_pruned},
         {"Segments Settled", worker->segments_settled},
         {"Segments Opened", worker->segments_opened},

@@ -57,6 +57,7 @@ static void choose_sources(DatasetScan *scan, Run *run)
     GbSourceCounts counts = sources_choose(run->translator.arena, &scan->dataset, &run->task);
     scan->figures.segments += counts.totals.segment_count;
     scan->figures.removed_by_time += counts.removed_by_time;
+    scan->figures.removed_by_partition += counts.removed_by_partition;
     scan->figures.removed_by_summaries += counts.removed_by_summaries;
     scan->figures.logical_bytes = counts.totals.bytes;
 }

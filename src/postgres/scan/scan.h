@@ -13,6 +13,7 @@ typedef struct {
     GbTaskStats worker;
     int64 segments;
     int64 removed_by_time;
+    int64 removed_by_partition;
     int64 removed_by_summaries;
     int64 logical_bytes; /* of the latest run */
     int workers;         /* the most in one run */

@@ -2,6 +2,8 @@
 
 #include <miscadmin.h>
 
+#include "partition/partition.h"
+
 enum {
     /* Summaries are read for so many segments at a time, and kept only for those that survive. */
     SEGMENTS_AT_ONCE = 512,
@@ -71,8 +73,14 @@ GbSourceCounts sources_choose(GbArena *arena, const GbDataset *dataset, GbTask *
         ARRAY_PUSH(arena, &task->batches, batches.items[i]);
 
     GbSegmentRefs candidates = dataset_segments(arena, dataset, span, GB_ALL_SEGMENTS);
-    keep_possible(arena, dataset, candidates, task);
     counts.removed_by_time -= (int64)candidates.count;
+
+    size_t in_span = candidates.count;
+    if (task->pruning)
+        candidates.count = partitions_prune(arena, candidates.items, in_span, task->query.filter);
+    counts.removed_by_partition = (int64)(in_span - candidates.count);
+
+    keep_possible(arena, dataset, candidates, task);
     counts.removed_by_summaries = (int64)(candidates.count - task->segments.count);
     return counts;
 }

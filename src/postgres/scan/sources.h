@@ -1,4 +1,4 @@
-/* Choosing the segments and hot batches of a task: by time first, then by summaries. */
+/* Choosing the segments and hot batches of a task: by time, by partition, then by summaries. */
 #pragma once
 
 #include "postgres/dataset.h"
@@ -6,6 +6,7 @@
 typedef struct {
     GbTotals totals;
     int64 removed_by_time;
+    int64 removed_by_partition;
     int64 removed_by_summaries;
 } GbSourceCounts;
 

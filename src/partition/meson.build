@@ -1,0 +1,5 @@
+core_sources += files(
+  'arrange.c',
+  'claim.c',
+  'partition.c',
+)
