@@ -32,11 +32,17 @@ SIGNATURES = {
 # The words of a duckdb_result.
 Result = c_void_p * 6
 
-SETTINGS = "SET autoinstall_known_extensions = false; SET parquet_metadata_cache = true"
+SETTINGS = """
+    SET autoinstall_known_extensions = false;
+    SET parquet_metadata_cache = true;
+    SET TimeZone = 'UTC'
+"""
 
 DIALECT = {
     "'2026-12-24Z'": "'2026-12-24 00:00:00+00'",
     "::numeric": "",
+    # With a time zone, DuckDB would go through ICU's calendar and be several times slower.
+    "'hour', event_time": "'hour', make_timestamp(epoch_us(event_time))",
     "raw -> 'attributes' ->> 'billing_40'": "residual['/attributes/billing_40']",
     "'orders-77'": """'"orders-77"'""",
 }
