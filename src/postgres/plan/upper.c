@@ -96,12 +96,21 @@ static bool push_grouping(GbStage *stage, const char *step, List *clauses, List 
     return true;
 }
 
+static bool is_key_or_aggregate(const GbStage *stage, const Expr *expr)
+{
+    return IsA(expr, Aggref) || list_member(stage->spec.group_keys, expr);
+}
+
 static bool push_order(GbStage *stage)
 {
     const GbStage input = *stage;
     GbTranslator translator = stage_translator(stage);
     foreach_node (SortGroupClause, clause, stage->planning->root->parse->sortClause) {
         Expr *key = key_of(stage, clause);
+        if (is_value(stage->spec.varno, key))
+            continue;
+        if (stage->spec.aggregates && !is_key_or_aggregate(stage, key))
+            return stage_refuse(stage, "ORDER BY", "a key is computed from the groups");
         if (!translate_sort_key(&translator, key))
             return stage_refuse(stage, "ORDER BY", translator.refusal);
 
@@ -197,6 +206,6 @@ void plan_upper_paths(PlannerInfo *root, UpperRelationKind kind, RelOptInfo *inp
     output->fdw_private = stage;
 
     PathTarget *target = kind == UPPERREL_GROUP_AGG ? output->reltarget : root->upper_targets[kind];
-    List *pathkeys = stage->spec.sort_keys != NIL ? root->sort_pathkeys : NIL;
+    List *pathkeys = kind == UPPERREL_ORDERED || kind == UPPERREL_FINAL ? root->sort_pathkeys : NIL;
     add_path(output, (Path *)stage_path(stage, target, pathkeys, NULL));
 }

@@ -8,7 +8,7 @@
 #include "query/protocol.h"
 
 enum {
-    /* A task that takes its worker down must not go on doing so. */
+    /* A task that takes its worker down, or finds the store down, must not go on doing so. */
     MAX_LOST_TASKS = 4,
     /* How far to read ahead for the end of a task, which saves its connection. */
     MAX_SKIPPED_MESSAGES = 4,
@@ -184,6 +184,7 @@ static bool advance(GbExchange *exchange, GbError *error)
     if (message.kind != GB_MESSAGE_ERROR)
         return take_rows(exchange, message, error);
 
+    exchange->lost_tasks++;
     failure_decode(message.body, error);
     return false;
 }

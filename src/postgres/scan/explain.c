@@ -2,6 +2,7 @@
 #include "postgres/scan/scan.h"
 
 #include <commands/explain.h>
+#include <optimizer/optimizer.h>
 #include <rewrite/rewriteManip.h>
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
@@ -23,7 +24,10 @@ static char *print_expression(const Printer *printer, const void *expression)
 {
     Node *renumbered = copyObjectImpl(expression);
     OffsetVarNodes(renumbered, printer->varno_offset, 0);
-    return deparse_expression(renumbered, printer->context, printer->explain->verbose, false);
+
+    bool names_tables =
+        printer->explain->verbose || bms_num_members(pull_varnos(NULL, renumbered)) > 1;
+    return deparse_expression(renumbered, printer->context, names_tables, false);
 }
 
 static void show_list(const Printer *printer, const char *label, List *items)

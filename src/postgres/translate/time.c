@@ -119,7 +119,10 @@ static GbZone tabulate_zone(GbArena *arena, const pg_tz *zone, GbTimeSpan span)
         long next_offset = 0;
         int is_summer = 0;
         pg_time_t boundary = 0;
-        int found = pg_next_dst_boundary(&second, &offset, &is_summer, &boundary, &next_offset,
+
+        /* Asked at its last listed change, a zone reports no more, though its rules go on. */
+        pg_time_t within = second + 1;
+        int found = pg_next_dst_boundary(&within, &offset, &is_summer, &boundary, &next_offset,
                                          &is_summer, zone);
         if (found < 0)
             elog(ERROR, "could not read the offsets of a time zone");
