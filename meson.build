@@ -45,6 +45,7 @@ libraries = [
   cc.find_library('duckdb', dirs: deps_prefix / 'lib'),
 ]
 foreach name : [
+  'icu-i18n',
   'icu-uc',
   'libcrypto',
   'libcurl',

@@ -196,13 +196,15 @@ static bool run(const GbInvocation *invocation, GbError *error)
         .parsing.limits = settings_limits(&invocation->instance->settings),
         .parsing.time_field = invocation_option(invocation, "time-field"),
         .parsing.time_format = invocation_option(invocation, "time-format"),
+        .parsing.time_zone = invocation_option(invocation, "time-zone"),
+        .parsing.year = invocation_option(invocation, "year"),
         .chunk_bytes = CHUNK_BYTES,
         .growth_limit = SIZE_MAX,
         .take = commit_chunk,
         .context = &ingest,
     };
-    if (!ingest.options.format || !check_files(invocation, error) ||
-        !connect_writer(&ingest, error))
+    if (!ingest.options.format || !parse_options_check(&ingest.options.parsing, error) ||
+        !check_files(invocation, error) || !connect_writer(&ingest, error))
         return false;
 
     bool was_loaded = load_files(&ingest, error);
@@ -230,6 +232,8 @@ const GbCommand ingest_command = {
         (const GbOption[]){
             {"time-field", "NAME", "The field with the time, such as meta.at (default: found)"},
             {"time-format", "FORMAT", "How the time is written, as for strptime, with %f"},
+            {"time-zone", "ZONE", "Of times that name none, such as Europe/Paris (default: UTC)"},
+            {"year", "YEAR", "Of times that name none, as in syslog (default: the latest past)"},
             {"input-format", "NAME", "json (any shape, the default) or ndjson (strictly by line)"},
             {"encoding", "NAME", "For text with no byte-order mark (default: UTF-8)"},
             {0},

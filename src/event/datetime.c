@@ -45,7 +45,7 @@ static inline int take_two_digits(GbCursor *cursor)
     return 0;
 }
 
-static GbBytes take_letters(GbCursor *cursor)
+GbBytes datetime_take_letters(GbCursor *cursor)
 {
     size_t length = 0;
     while (length < cursor->left && (unsigned)((cursor->next[length] | ' ') - 'a') < 26)
@@ -72,7 +72,7 @@ int64_t datetime_take_fraction(GbCursor *cursor)
 
 static GbTimeZone take_zone_name(GbCursor *cursor)
 {
-    GbBytes name = take_letters(cursor);
+    GbBytes name = datetime_take_letters(cursor);
     if (bytes_equal(name, bytes_of("Z")))
         return (GbTimeZone){.form = GB_ZONE_FORM_NAME};
 
@@ -91,7 +91,9 @@ GbTimeZone datetime_take_zone(GbCursor *cursor)
     if (!zone.is_west && !take_if(cursor, '+'))
         return take_zone_name(cursor);
 
-    int hours = take_two_digits(cursor);
+    /* The hours may lack their zero, as in UTC+2 and +5:30. */
+    bool has_one_digit = digit_is_next(cursor) && (cursor->left == 1 || cursor->next[1] == ':');
+    int hours = has_one_digit ? cursor_u8(cursor) - '0' : take_two_digits(cursor);
     if (take_if(cursor, ':'))
         zone.form = GB_ZONE_FORM_COLON;
     else if (digit_is_next(cursor))
@@ -149,7 +151,7 @@ static void skip_zone_remark(GbCursor *cursor)
     if (take_if(cursor, '[') && cursor->left > 0 && cursor->next[cursor->left - 1] == ']')
         cursor_take(cursor, cursor->left);
     else if (take_if(cursor, ' '))
-        take_letters(cursor);
+        datetime_take_letters(cursor);
 }
 
 bool datetime_parse(GbBytes text, GbDateTime *datetime)

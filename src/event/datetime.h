@@ -47,6 +47,9 @@ GbBytes datetime_format(char room[GB_DATETIME_TEXT_SIZE], const GbDateTime *date
 int64_t datetime_take_fraction(GbCursor *cursor); /* in nanoseconds */
 GbTimeZone datetime_take_zone(GbCursor *cursor);
 
+/* Takes the ASCII letters that are next, if any. */
+GbBytes datetime_take_letters(GbCursor *cursor);
+
 /* False if there is no such day or time of day. */
 bool datetime_to_instant(GbDate date, int hour, int minute, int second, GbTimeZone zone,
                          int64_t *time);

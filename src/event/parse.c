@@ -4,6 +4,8 @@
  */
 #include "event/parse.h"
 
+#include <stdlib.h>
+
 #include "event/path.h"
 #include "event/time_field.h"
 #include "event/timestamp.h"
@@ -29,7 +31,6 @@ typedef struct Field {
 /* What is known of the events that are being added to. */
 typedef struct {
     GbEvents *events;
-    int64_t ingest_time;
     Field root;
     GbInternTable paths;
     GB_ARRAY(Field *) fields; /* by their numbers in `paths` */
@@ -41,16 +42,42 @@ struct GbParser {
     GbArena *target_arena;
     GbArena *scratch; /* for one step of one event */
     GbParseOptions options;
+    GbTimeRules time_rules;
+    GbBuffer draft;
     GbTreeReader reader;
     Target target;
     uint64_t visit_count;
 
     /* The event under way. */
     bool has_repeated_key;
-    bool has_time_field;
-    unsigned time_rank; /* that a field must beat to give the time */
+    GbWarning time_warning; /* in case no field gives the time */
+    unsigned time_rank;     /* that a field must beat to give the time */
     int64_t time;
 };
+
+/* 0 unless it is four digits. */
+static int read_year(const char *text)
+{
+    bool is_year = text && strlen(text) == 4 && strspn(text, "0123456789") == 4;
+    return is_year ? (int)strtol(text, NULL, 10) : 0;
+}
+
+bool parse_options_check(const GbParseOptions *options, GbError *error)
+{
+    if (options->year && !read_year(options->year))
+        return error_set(error, GB_ERROR_INVALID, "the year must be four digits, not \"%s\"",
+                         options->year);
+    if (!options->time_zone)
+        return true;
+
+    GbLocalZone *zone = local_zone_open(options->time_zone);
+    if (!zone) {
+        error_set(error, GB_ERROR_INVALID, "the time zone \"%s\" is not known", options->time_zone);
+        return error_hint(error, "Use a name such as Europe/Paris, or an offset such as +05:30.");
+    }
+    local_zone_close(zone);
+    return true;
+}
 
 GbParser *parser_create(const GbParseOptions *options)
 {
@@ -59,6 +86,13 @@ GbParser *parser_create(const GbParseOptions *options)
     parser->arena = arena;
     parser->target_arena = arena_create();
     parser->scratch = arena_create();
+
+    parser->draft.arena = arena;
+    parser->time_rules = (GbTimeRules){
+        .format = options->time_format,
+        .zone = options->time_zone ? local_zone_open(options->time_zone) : NULL,
+        .year = read_year(options->year),
+    };
 
     parser->options = *options;
     parser->options.limits.nesting = GB_MIN(options->limits.nesting, MAX_NESTING);
@@ -72,6 +106,7 @@ void parser_destroy(GbParser *parser)
     if (!parser)
         return;
 
+    local_zone_close(parser->time_rules.zone);
     scanner_destroy(parser->reader.scanner);
     arena_destroy(parser->scratch);
     arena_destroy(parser->target_arena);
@@ -82,9 +117,9 @@ void parser_start(GbParser *parser, GbEvents *events, int64_t ingest_time)
 {
     arena_reset(parser->target_arena);
     parser->reader.arena = events->arena;
+    parser->time_rules.now = ingest_time;
     parser->target = (Target){
         .events = events,
-        .ingest_time = ingest_time,
         .paths = {.arena = parser->target_arena},
         .path = {.arena = parser->target_arena},
     };
@@ -114,14 +149,16 @@ static Field *find_field(GbParser *parser, const Field *parent, GbBytes key)
 
 static void try_time(GbParser *parser, const Field *field, GbValue value)
 {
-    const char *format = parser->options.time_format;
     int64_t time = 0;
+    GbTimeVerdict verdict = timestamp_read(value, &parser->time_rules, &time);
 
-    parser->has_time_field = true;
-    if (format ? timestamp_parse_as(value, format, parser->target.ingest_time, &time)
-               : timestamp_parse(value, &time)) {
+    if (verdict == GB_TIME_READ) {
         parser->time = time;
         parser->time_rank = field->time_rank;
+    } else if (verdict == GB_TIME_AMBIGUOUS) {
+        parser->time_warning = GB_WARNING_AMBIGUOUS_TIME;
+    } else if (parser->time_warning == GB_WARNING_NO_TIME) {
+        parser->time_warning = GB_WARNING_UNREADABLE_TIME;
     }
 }
 
@@ -185,9 +222,9 @@ static bool add_leaves(GbParser *parser, GbNode *root, const int64_t *time, GbEr
 {
     events_abandon_event(parser->target.events);
     parser->has_repeated_key = false;
-    parser->has_time_field = false;
+    parser->time_warning = GB_WARNING_NO_TIME;
     parser->time_rank = time ? 0 : GB_NOT_A_TIME_FIELD;
-    parser->time = time ? *time : parser->target.ingest_time;
+    parser->time = time ? *time : parser->time_rules.now;
 
     if (add_members(parser, &parser->target.root, root, 1, error))
         return true;
@@ -217,8 +254,7 @@ bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
     }
 
     if (parser->time_rank == GB_NOT_A_TIME_FIELD)
-        outcome->warnings |=
-            1U << (parser->has_time_field ? GB_WARNING_UNREADABLE_TIME : GB_WARNING_NO_TIME);
+        outcome->warnings |= 1U << parser->time_warning;
     events_finish_event(parser->target.events, parser->time);
     return true;
 }
@@ -236,12 +272,32 @@ bool parser_add(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutc
     return parser_add_in_place(parser, text, time, outcome, error);
 }
 
+GbBuffer *parser_draft(GbParser *parser)
+{
+    parser->draft.length = 0;
+    return &parser->draft;
+}
+
+bool parser_add_draft(GbParser *parser, const int64_t *time, GbParseOutcome *outcome,
+                      GbError *error)
+{
+    return parser_add(parser, buffer_bytes(&parser->draft), time, outcome, error);
+}
+
+const GbParseOptions *parser_options(const GbParser *parser)
+{
+    return &parser->options;
+}
+
 const char *parse_warning_text(GbWarning warning)
 {
     static const char *const texts[GB_WARNING_COUNT] = {
         [GB_WARNING_NO_TIME] = "no time field was found, so event_time is the ingest time",
         [GB_WARNING_UNREADABLE_TIME] =
             "the time field could not be read, so event_time is the ingest time",
+        [GB_WARNING_AMBIGUOUS_TIME] =
+            ("the date's day and month are ambiguous, so event_time is the ingest time; give their "
+             "order with --time-format (time_format over HTTP), such as %d/%m/%Y %H:%M:%S"),
         [GB_WARNING_BAD_CHARACTER] =
             "invalid UTF-8, a lone surrogate or \\u0000 was replaced with U+FFFD",
         [GB_WARNING_NOT_FINITE] = "NaN or Infinity is not a JSON number, and was kept as a string",

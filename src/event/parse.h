@@ -14,6 +14,7 @@
 typedef enum {
     GB_WARNING_NO_TIME,
     GB_WARNING_UNREADABLE_TIME,
+    GB_WARNING_AMBIGUOUS_TIME,
     GB_WARNING_BAD_CHARACTER,
     GB_WARNING_NOT_FINITE,
     GB_WARNING_HUGE_NUMBER,
@@ -23,7 +24,9 @@ typedef enum {
 typedef struct {
     GbLimits limits;
     const char *time_field;  /* a key, or keys joined by dots; NULL to try the usual names */
-    const char *time_format; /* for timestamp_parse_as; NULL for the usual spellings */
+    const char *time_format; /* as in GbTimeRules; NULL for the usual spellings */
+    const char *time_zone;   /* of times that name none, for local_zone_open; NULL for UTC */
+    const char *year;        /* of times that name none; NULL for the latest that is past */
 } GbParseOptions;
 
 typedef struct {
@@ -32,6 +35,9 @@ typedef struct {
 } GbParseOutcome;
 
 typedef struct GbParser GbParser;
+
+/* Whether the zone and the year, which come from users, make sense. */
+bool parse_options_check(const GbParseOptions *options, GbError *error);
 
 /* Borrows the options' strings. */
 GbParser *parser_create(const GbParseOptions *options);
@@ -52,6 +58,16 @@ bool parser_add(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutc
 /* The same without a copy, for text that outlives the events and has GB_PARSE_PADDING after it. */
 bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
                          GbParseOutcome *outcome, GbError *error);
+
+/*
+ * For formats that are not JSON: write an event as JSON into the draft, which starts empty, and
+ * then add it, as parser_add would.
+ */
+GbBuffer *parser_draft(GbParser *parser);
+bool parser_add_draft(GbParser *parser, const int64_t *time, GbParseOutcome *outcome,
+                      GbError *error);
+
+const GbParseOptions *parser_options(const GbParser *parser);
 
 /* What happened to the event, in lower case with no full stop. */
 const char *parse_warning_text(GbWarning warning);

@@ -1,22 +1,16 @@
 #include "event/timestamp.h"
 
-#include <time.h>
+#include <ctype.h>
 
-#include "event/datetime.h"
-#include "event/number.h"
+#include "event/written_time.h"
 
 enum {
     /* The digits of the largest epoch that is taken as seconds, which lies in the year 5138. */
     MAX_SECOND_DIGITS = 11,
-    MAX_TEXT_LENGTH = 127,
-    NO_YEAR = -10000,
-};
-
-/* What no other layout could mean, so it needs no format. */
-static const char *const known_formats[] = {
-    "%d/%b/%Y:%H:%M:%S %z",     /* access logs */
-    "%a, %d %b %Y %H:%M:%S %z", /* RFC 2822 */
-    "%a %b %d %H:%M:%S %Y",     /* ctime */
+    COMPACT_DATE_DIGITS = 8,
+    COMPACT_TIME_DIGITS = 14,
+    /* 29 February may be this far back. */
+    MAX_YEARS_BACK = 8,
 };
 
 unsigned timestamp_epoch_unit(const GbNumber *number)
@@ -39,118 +33,114 @@ static bool read_epoch(const GbNumber *number, unsigned unit, int64_t *time)
            timestamp_is_in_range(*time);
 }
 
-bool timestamp_parse(GbValue value, int64_t *time)
+static int64_t place_in_zone(int64_t time, GbTimeZone named, const GbTimeRules *rules)
 {
-    GbDateTime datetime;
-    bool is_string = value.type == GB_VALUE_STRING;
-    char room[GB_NUMBER_TEXT_SIZE];
-    GbNumber number;
-
-    if (number_of_value(value, room, &number))
-        return read_epoch(&number, timestamp_epoch_unit(&number), time);
-
-    if (is_string && datetime_parse(value_text(value), &datetime)) {
-        *time = datetime.time;
-        return timestamp_is_in_range(*time);
-    }
-
-    for (size_t i = 0; is_string && i < COUNT_OF(known_formats); i++) {
-        if (timestamp_parse_as(value, known_formats[i], 0, time))
-            return true;
-    }
-    return false;
+    bool is_local = named.form == GB_ZONE_FORM_NONE && rules->zone;
+    return is_local ? local_zone_to_instant(rules->zone, time) : time;
 }
 
-static bool copy_terminated(char out[MAX_TEXT_LENGTH + 1], GbBytes text)
+static bool place_in_year(const GbWrittenTime *written, int year, const GbTimeRules *rules,
+                          int64_t *time)
 {
-    if (text.length == 0 || text.length > MAX_TEXT_LENGTH)
+    GbDate date = {year, written->date.month, written->date.day};
+    if (!datetime_to_instant(date, written->hour, written->minute, written->second, written->zone,
+                             time))
         return false;
 
-    memcpy(out, text.data, text.length);
-    out[text.length] = '\0';
-    return true;
+    *time = place_in_zone(*time, written->zone, rules) + (written->nanoseconds / 1000);
+    return timestamp_is_in_range(*time);
 }
 
-/* The first %f, %z or %Z, which the C library does not read, or not whole. */
-static char *find_own_directive(char *format)
+static bool place(const GbWrittenTime *written, const GbTimeRules *rules, int64_t *time)
 {
-    for (char *mark = strchr(format, '%'); mark && mark[1]; mark = strchr(mark + 2, '%')) {
-        if (strchr("fzZ", mark[1]))
-            return mark;
-    }
-    return NULL;
-}
+    if (written->date.year != GB_NO_YEAR)
+        return place_in_year(written, written->date.year, rules, time);
+    if (rules->year)
+        return place_in_year(written, rules->year, rules, time);
 
-/* Reads what those directives stand for, and cuts it out of both text and format. */
-static bool take_own_directives(char *text, char *format, int64_t *fraction, GbTimeZone *zone)
-{
-    for (char *mark = find_own_directive(format); mark; mark = find_own_directive(format)) {
-        *mark = '\0';
-        char *part = strptime(text, format, &(struct tm){0});
-        if (!part)
-            return false;
-
-        GbCursor cursor = cursor_over(bytes_of(part));
-        if (mark[1] == 'f')
-            *fraction = datetime_take_fraction(&cursor);
-        else
-            *zone = datetime_take_zone(&cursor);
-        if (cursor.failed)
-            return false;
-
-        memmove(part, cursor.next, cursor.left + 1);
-        memmove(mark, mark + 2, strlen(mark + 2) + 1);
-    }
-    return true;
-}
-
-static bool instant_in_year(const struct tm *parts, int year, GbTimeZone zone, int64_t *time)
-{
-    GbDate date = {year, parts->tm_mon + 1, parts->tm_mday};
-    return datetime_to_instant(date, parts->tm_hour, parts->tm_min, parts->tm_sec, zone, time);
-}
-
-static bool instant_of(const struct tm *parts, GbTimeZone zone, int64_t now, int64_t *time)
-{
-    if (parts->tm_year != NO_YEAR)
-        return instant_in_year(parts, parts->tm_year + 1900, zone, time);
-
-    /* 29 February may be eight years back. */
-    int latest = date_from_days(floor_divide(now, GB_DAY) + 1).year;
-    for (int year = latest; year >= latest - 8; year--) {
-        if (instant_in_year(parts, year, zone, time) && *time <= now + GB_DAY)
+    int latest = date_from_days(floor_divide(rules->now, GB_DAY) + 1).year;
+    for (int year = latest; year >= latest - MAX_YEARS_BACK; year--) {
+        if (place_in_year(written, year, rules, time) && *time <= rules->now + GB_DAY)
             return true;
     }
     return false;
 }
 
-bool timestamp_parse_as(GbValue value, const char *format, int64_t now, int64_t *time)
+static GbTimeVerdict read_written(GbBytes text, const char *format, const GbTimeRules *rules,
+                                  int64_t *time)
+{
+    GbWrittenTime written;
+    if (text.length == 0 || written_time_read(text, format, &written) != text.length)
+        return GB_TIME_UNREADABLE;
+    if (written.is_ambiguous)
+        return GB_TIME_AMBIGUOUS;
+    return place(&written, rules, time) ? GB_TIME_READ : GB_TIME_UNREADABLE;
+}
+
+/* As epochs, 20260131 and 20260131120000 would lie in 1970 and 2612, which nobody means. */
+static bool read_compact_date(const GbNumber *number, const GbTimeRules *rules, int64_t *time)
+{
+    GbBytes digits = number->whole;
+    if ((digits.length != COMPACT_DATE_DIGITS && digits.length != COMPACT_TIME_DIGITS) ||
+        number->is_negative || number->fraction.length > 0 || number->exponent != 0 ||
+        !(bytes_start_with(digits, bytes_of("19")) || bytes_start_with(digits, bytes_of("20"))))
+        return false;
+
+    const char *format = digits.length == COMPACT_DATE_DIGITS ? "%Y%m%d" : "%Y%m%d%H%M%S";
+    return read_written(digits, format, rules, time) == GB_TIME_READ;
+}
+
+static bool read_number(const GbNumber *number, const GbTimeRules *rules, int64_t *time)
+{
+    return read_compact_date(number, rules, time) ||
+           read_epoch(number, timestamp_epoch_unit(number), time);
+}
+
+static GbValue without_outer_space(GbValue string)
+{
+    GbBytes text = value_text(string);
+    while (text.length > 0 && isspace((unsigned char)text.data[0]))
+        text = (GbBytes){text.data + 1, text.length - 1};
+    while (text.length > 0 && isspace((unsigned char)text.data[text.length - 1]))
+        text.length--;
+    return value_of_text(GB_VALUE_STRING, text);
+}
+
+static GbTimeVerdict read_by_format(GbValue value, const GbTimeRules *rules, int64_t *time)
 {
     char room[GB_NUMBER_TEXT_SIZE];
     GbNumber number;
 
     /* strptime would take an epoch through this machine's time zone. */
-    if (strstr(format, "%s"))
-        return number_of_value(value, room, &number) && read_epoch(&number, 0, time);
+    if (strstr(rules->format, "%s")) {
+        bool was_read = number_of_value(value, room, &number) && read_epoch(&number, 0, time);
+        return was_read ? GB_TIME_READ : GB_TIME_UNREADABLE;
+    }
 
-    if (value.type != GB_VALUE_STRING && !value_is_number(value))
-        return false;
-    GbBytes spelling =
+    GbBytes text =
         value_has_text(value) ? value_text(value) : number_format(room, value.integer, value.scale);
+    return read_written(text, rules->format, rules, time);
+}
 
-    char text[MAX_TEXT_LENGTH + 1];
-    char layout[MAX_TEXT_LENGTH + 1];
-    int64_t fraction = 0;
-    GbTimeZone zone = {0};
-    if (!copy_terminated(text, spelling) || !copy_terminated(layout, bytes_of(format)) ||
-        !take_own_directives(text, layout, &fraction, &zone))
-        return false;
+GbTimeVerdict timestamp_read(GbValue value, const GbTimeRules *rules, int64_t *time)
+{
+    if (value.type == GB_VALUE_STRING)
+        value = without_outer_space(value);
+    else if (!value_is_number(value))
+        return GB_TIME_UNREADABLE;
+    if (rules->format)
+        return read_by_format(value, rules, time);
 
-    struct tm parts = {.tm_year = NO_YEAR, .tm_mday = 1};
-    const char *end = strptime(text, layout, &parts);
-    if (!end || *end != '\0' || !instant_of(&parts, zone, now, time))
-        return false;
+    char room[GB_NUMBER_TEXT_SIZE];
+    GbNumber number;
+    if (number_of_value(value, room, &number))
+        return read_number(&number, rules, time) ? GB_TIME_READ : GB_TIME_UNREADABLE;
 
-    *time += fraction / 1000;
-    return timestamp_is_in_range(*time);
+    /* Most times are RFC 3339, which has a faster reader of its own. */
+    GbDateTime datetime;
+    if (!datetime_parse(value_text(value), &datetime))
+        return read_written(value_text(value), NULL, rules, time);
+
+    *time = place_in_zone(datetime.time, datetime.zone, rules);
+    return timestamp_is_in_range(*time) ? GB_TIME_READ : GB_TIME_UNREADABLE;
 }

@@ -5,19 +5,28 @@
  */
 #pragma once
 
+#include "event/local_zone.h"
 #include "event/number.h"
 
-/*
- * Reads RFC 3339 and its loose cousins (UTC if no zone is given), or an epoch as a number or a
- * string. An epoch's size tells its unit: seconds below 1e11, and so on to nanoseconds.
- */
-bool timestamp_parse(GbValue value, int64_t *time);
+/* What a time may leave unsaid. */
+typedef struct {
+    const char *format; /* as for written_time_read, or "%s" for seconds; NULL for the usual */
+    GbLocalZone *zone;  /* NULL for UTC */
+    int year;           /* 0 for the latest that does not put the time over a day after `now` */
+    int64_t now;
+} GbTimeRules;
+
+typedef enum {
+    GB_TIME_READ,
+    GB_TIME_UNREADABLE,
+    GB_TIME_AMBIGUOUS, /* only a format can tell its day from its month */
+} GbTimeVerdict;
 
 /*
- * Reads a string or a number by a strptime format, which may also hold %f for the digits of a
- * fraction. Without a year, it is the latest that does not put the time over a day after `now`.
+ * Reads a written time, or an epoch as a number or a string. An epoch's size tells its unit:
+ * seconds below 1e11, and so on to nanoseconds.
  */
-bool timestamp_parse_as(GbValue value, const char *format, int64_t now, int64_t *time);
+GbTimeVerdict timestamp_read(GbValue value, const GbTimeRules *rules, int64_t *time);
 
 bool timestamp_is_in_range(int64_t time);
 

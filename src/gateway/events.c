@@ -117,6 +117,8 @@ static bool parse_body(Upload *upload, GbBytes text, int64_t ingest_time, GbErro
         .parsing.limits = limits,
         .parsing.time_field = request_parameter(request, "time_field"),
         .parsing.time_format = request_parameter(request, "time_format"),
+        .parsing.time_zone = request_parameter(request, "time_zone"),
+        .parsing.year = request_parameter(request, "year"),
         .ingest_time = ingest_time,
         .chunk_bytes = CHUNK_BYTES,
         .growth_limit = limits.request_bytes - text.length,
@@ -126,6 +128,7 @@ static bool parse_body(Upload *upload, GbBytes text, int64_t ingest_time, GbErro
 
     GbSource *source = source_from_bytes(request->arena, text);
     bool was_parsed =
+        parse_options_check(&options.parsing, error) &&
         encoding_decode_source(request->arena, &source, find_charset(request), error) &&
         load_source(source, &options, &upload->summary, error);
     source_close(source);

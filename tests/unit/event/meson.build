@@ -1,2 +1,2 @@
 unit_support += files('sample.c')
-unit_tests += ['event/parse']
+unit_tests += ['event/parse', 'event/times']
