@@ -23,16 +23,20 @@ GbSha256 hash_sha256(GbBytes bytes)
     return digest;
 }
 
-char *hash_hex(GbArena *arena, const void *data, size_t size)
+void hash_write_hex(char *text, const void *data, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
     const uint8_t *bytes = data;
-
-    char *text = ARENA_ARRAY(arena, char, (size * 2) + 1);
     for (size_t i = 0; i < size; i++) {
         text[i * 2] = digits[bytes[i] >> 4];
         text[(i * 2) + 1] = digits[bytes[i] & 15];
     }
+}
+
+char *hash_hex(GbArena *arena, const void *data, size_t size)
+{
+    char *text = ARENA_ARRAY(arena, char, (size * 2) + 1);
+    hash_write_hex(text, data, size);
     return text;
 }
 

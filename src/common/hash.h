@@ -30,5 +30,8 @@ GbSha256 hash_sha256(GbBytes bytes);
 /* Lower-case hexadecimal, NUL-terminated. */
 char *hash_hex(GbArena *arena, const void *data, size_t size);
 
+/* The same digits alone, into room for twice the size. */
+void hash_write_hex(char *text, const void *data, size_t size);
+
 /* Compares secrets in a time that does not depend on where they differ. */
 bool secrets_equal(GbBytes a, GbBytes b);

@@ -2,6 +2,7 @@
 // PostgreSQL error may jump over it.
 #define SIMDJSON_EXCEPTIONS 0
 
+#include <charconv>
 #include <cstring>
 #include <new>
 
@@ -182,4 +183,10 @@ GbScan scanner_scan(GbScanner *scanner, GbBytes text)
     if (code == simdjson::SUCCESS || document.current_location().get(place) != simdjson::SUCCESS)
         place = text.data + text.length;
     return {status_of(code, text.length), scanner->nodes, static_cast<size_t>(place - text.data)};
+}
+
+GbBytes double_format(char room[GB_DOUBLE_TEXT_SIZE], double real)
+{
+    const char *end = std::to_chars(room, room + GB_DOUBLE_TEXT_SIZE, real).ptr;
+    return {room, static_cast<size_t>(end - room)};
 }

@@ -53,3 +53,10 @@ GbScanner *scanner_create(GbArena *arena, size_t nesting_limit);
 void scanner_destroy(GbScanner *scanner);
 
 GbScan scanner_scan(GbScanner *scanner, GbBytes text);
+
+enum {
+    GB_DOUBLE_TEXT_SIZE = 32,
+};
+
+/* The shortest JSON number that reads back as this finite double. Only C++ has a call for it. */
+GbBytes double_format(char room[GB_DOUBLE_TEXT_SIZE], double real);

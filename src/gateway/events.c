@@ -1,42 +1,10 @@
-/* POST /v1/datasets/NAME/events: a request's accepted events are stored together or not at all. */
+/* POST /v1/datasets/NAME/events. */
 #include <inttypes.h>
-#include <strings.h>
 
-#include "common/clock.h"
 #include "common/json_text.h"
-#include "common/parallel.h"
 #include "gateway/routes.h"
-#include "ingest/decompress.h"
+#include "gateway/upload.h"
 #include "ingest/encoding.h"
-#include "ingest/load.h"
-
-#define CHUNK_BYTES (2 * GB_MIB)
-
-enum {
-    MAX_KEY_LENGTH = 255,
-    /* For the memory claim: deflate's best ratio, and what parsing takes for each byte of text. */
-    INFLATION = 1032,
-    PARSING_OVERHEAD = 6,
-};
-
-typedef struct {
-    GbRequest *request;
-    GbLoadSummary summary;
-    GB_ARRAY(GbArena *) chunk_arenas;
-    GB_ARRAY(const GbPreparedBatch *) batches;
-} Upload;
-
-static bool keep_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
-{
-    (void)error;
-    Upload *upload = context;
-    GbArena *arena = upload->request->arena;
-
-    ARRAY_PUSH(arena, &upload->chunk_arenas, chunk->arena);
-    for (size_t i = 0; i < chunk->batches.count; i++)
-        ARRAY_PUSH(arena, &upload->batches, chunk->batches.items[i]);
-    return true;
-}
 
 static void append_warning(GbBuffer *out, const char *warning)
 {
@@ -74,25 +42,6 @@ static GbBytes make_reply(void *context, GbArena *arena, const char *const *warn
     return buffer_bytes(&out);
 }
 
-static bool read_body(GbRequest *request, GbBytes *text, GbError *error)
-{
-    size_t limit = request->gateway->limits.request_bytes;
-    size_t size = request->body.length;
-    if (decompress_is_needed(request->body))
-        size = GB_MIN(size * INFLATION, limit);
-
-    size_t in_work = GB_MIN(size, parallel_core_count() * CHUNK_BYTES);
-    if (!request_claim_memory(request, size + (in_work * PARSING_OVERHEAD), error))
-        return false;
-
-    const char *compression = request_header(request, "Content-Encoding");
-    if (compression && (!compression[0] || strcasecmp(compression, "identity") == 0))
-        compression = NULL;
-
-    *text = request->body;
-    return decompress_bytes(request->arena, text, compression, limit, error);
-}
-
 /* The charset that Content-Type names, or NULL. */
 static const char *find_charset(GbRequest *request)
 {
@@ -106,7 +55,7 @@ static const char *find_charset(GbRequest *request)
     return arena_copy(request->arena, (GbBytes){name, strcspn(name, "\"; ")}).data;
 }
 
-static bool parse_body(Upload *upload, GbBytes text, int64_t ingest_time, GbError *error)
+static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbError *error)
 {
     GbRequest *request = upload->request;
     GbLimits limits = request->gateway->limits;
@@ -120,9 +69,9 @@ static bool parse_body(Upload *upload, GbBytes text, int64_t ingest_time, GbErro
         .parsing.time_zone = request_parameter(request, "time_zone"),
         .parsing.year = request_parameter(request, "year"),
         .ingest_time = ingest_time,
-        .chunk_bytes = CHUNK_BYTES,
+        .chunk_bytes = GB_UPLOAD_CHUNK_BYTES,
         .growth_limit = limits.request_bytes - text.length,
-        .take = keep_chunk,
+        .take = upload_keep_chunk,
         .context = upload,
     };
 
@@ -135,57 +84,23 @@ static bool parse_body(Upload *upload, GbBytes text, int64_t ingest_time, GbErro
     return was_parsed;
 }
 
-static bool is_valid_key(const char *key)
+static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 {
-    size_t length = 0;
-    while (key[length] >= ' ' && key[length] <= '~')
-        length++;
-    return key[length] == '\0' && length > 0 && length <= MAX_KEY_LENGTH;
-}
-
-static bool store_body(Upload *upload, GbReply *reply, GbError *error)
-{
-    GbRequest *request = upload->request;
-    GbWriteRequest write = {
-        .tenant_id = request->caller.tenant_id,
-        .dataset = request->wildcard,
-        .ingest_time = clock_now(),
-        .idempotency_key = request_header(request, "Idempotency-Key"),
-        .make_reply = make_reply,
-        .reply_context = &upload->summary,
-    };
-    if (write.idempotency_key && !is_valid_key(write.idempotency_key))
-        return error_set(error, GB_ERROR_INVALID,
-                         "Idempotency-Key must be 1 to %d printable ASCII characters",
-                         MAX_KEY_LENGTH);
-
-    GbBytes text;
-    if (!read_body(request, &text, error) || !parse_body(upload, text, write.ingest_time, error))
+    upload->write.dataset = upload->request->wildcard;
+    upload->write.make_reply = make_reply;
+    upload->write.reply_context = &upload->summary;
+    if (!parse_body(upload, upload->body, upload->write.ingest_time, error))
         return false;
 
-    GbBytes answer;
-    if (upload->batches.count == 0) {
-        reply->status = upload->summary.rejected ? 400 : 200;
-        answer = make_reply(&upload->summary, request->arena, NULL, 0);
-    } else {
-        write.batches = upload->batches.items;
-        write.batch_count = upload->batches.count;
-        if (write.idempotency_key)
-            write.body_hash = hash_sha256(text);
-        if (!writer_commit(request->gateway->writer, request->arena, &write, &answer, error))
-            return false;
-    }
-
-    buffer_append_bytes(&reply->body, answer);
-    return true;
+    if (upload->summary.accepted == 0 && upload->summary.rejected > 0)
+        reply->status = 400;
+    return upload_commit(upload, &reply->body, error);
 }
 
 bool route_events(GbRequest *request, GbReply *reply, GbError *error)
 {
-    Upload upload = {.request = request, .summary.arena = request->arena};
-    bool was_stored = store_body(&upload, reply, error);
-
-    for (size_t i = 0; i < upload.chunk_arenas.count; i++)
-        arena_destroy(upload.chunk_arenas.items[i]);
+    GbUpload upload;
+    bool was_stored = upload_open(&upload, request, error) && store_body(&upload, reply, error);
+    upload_close(&upload);
     return was_stored;
 }

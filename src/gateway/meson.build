@@ -9,4 +9,5 @@ core_sources += files(
   'request.c',
   'routes.c',
   'sql.c',
+  'upload.c',
 )

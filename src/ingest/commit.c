@@ -72,6 +72,7 @@ static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *erro
     const GbKindTally *tally = request->batch_count == 1 ? &request->batches[0]->tally : &merged;
 
     GbSchema *schema = &commit->dataset->schema;
+    discovery_expect(schema, request->columns);
     if (!discovery_learn(schema, commit->catalog, tally, error))
         return false;
 

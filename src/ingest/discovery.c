@@ -106,6 +106,13 @@ static void consider_column(GbSchema *schema, GbBytes path, const GbFieldTally *
     schema->limits.column_room--;
 }
 
+void discovery_expect(GbSchema *schema, const GbExpectedColumn *columns)
+{
+    for (; columns && columns->path; columns++)
+        consider_column(schema, bytes_of(columns->path),
+                        &(GbFieldTally){.first_kind = columns->kind}, 0);
+}
+
 static bool consider_widening(GbSchema *schema, GbCatalog *catalog, GbArena *scratch,
                               GbSchemaField *field, uint32_t kinds, GbError *error)
 {

@@ -5,6 +5,9 @@
 
 typedef GB_ARRAY(const char *) GbSchemaWarnings;
 
+/* Before learning: makes those of the columns whose fields have none. Accepts NULL. */
+void discovery_expect(GbSchema *schema, const GbExpectedColumn *columns);
+
 /* Changes the schema for these events. It asks the catalog only before it widens a column. */
 bool discovery_learn(GbSchema *schema, GbCatalog *catalog, const GbKindTally *tally,
                      GbError *error);

@@ -23,6 +23,12 @@ typedef enum {
     GB_KIND_COUNT,
 } GbValueKind;
 
+/* A column that a format promises, with the type that a first value of this kind would give it. */
+typedef struct {
+    const char *path;
+    GbValueKind kind;
+} GbExpectedColumn;
+
 #define GB_KIND_BIT(kind) (UINT32_C(1) << (kind))
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/hash.h"
 #include "event/events.h"
+#include "ingest/tally.h"
 
 typedef struct GbWriter GbWriter;
 
@@ -32,6 +33,7 @@ typedef struct {
     int64_t ingest_time;
     const GbPreparedBatch *const *batches; /* their events get rising ids in this order */
     size_t batch_count;
+    const GbExpectedColumn *columns; /* made unless they exist; NULL, or ending with zeros */
 
     const char *idempotency_key; /* or NULL */
     GbSha256 body_hash;          /* with a key: what tells one body from another */

@@ -1,0 +1,95 @@
+#include "gateway/upload.h"
+
+#include <strings.h>
+
+#include "common/clock.h"
+#include "common/parallel.h"
+#include "ingest/decompress.h"
+
+enum {
+    MAX_KEY_LENGTH = 255,
+    /* For the memory claim: deflate's best ratio, and what parsing takes for each byte of text. */
+    INFLATION = 1032,
+    PARSING_OVERHEAD = 6,
+};
+
+static bool is_valid_key(const char *key)
+{
+    size_t length = 0;
+    while (key[length] >= ' ' && key[length] <= '~')
+        length++;
+    return key[length] == '\0' && length > 0 && length <= MAX_KEY_LENGTH;
+}
+
+static bool read_body(GbRequest *request, GbBytes *text, GbError *error)
+{
+    size_t limit = request->gateway->limits.request_bytes;
+    size_t size = request->body.length;
+    if (decompress_is_needed(request->body))
+        size = GB_MIN(size * INFLATION, limit);
+
+    size_t in_work = GB_MIN(size, parallel_core_count() * GB_UPLOAD_CHUNK_BYTES);
+    if (!request_claim_memory(request, size + (in_work * PARSING_OVERHEAD), error))
+        return false;
+
+    const char *compression = request_header(request, "Content-Encoding");
+    if (compression && (!compression[0] || strcasecmp(compression, "identity") == 0))
+        compression = NULL;
+
+    *text = request->body;
+    return decompress_bytes(request->arena, text, compression, limit, error);
+}
+
+bool upload_open(GbUpload *upload, GbRequest *request, GbError *error)
+{
+    const char *key = request_header(request, "Idempotency-Key");
+    *upload = (GbUpload){
+        .request = request,
+        .write.tenant_id = request->caller.tenant_id,
+        .write.ingest_time = clock_now(),
+        .write.idempotency_key = key,
+        .summary.arena = request->arena,
+    };
+    if (key && !is_valid_key(key))
+        return error_set(error, GB_ERROR_INVALID,
+                         "Idempotency-Key must be 1 to %d printable ASCII characters",
+                         MAX_KEY_LENGTH);
+    return read_body(request, &upload->body, error);
+}
+
+void upload_close(GbUpload *upload)
+{
+    for (size_t i = 0; i < upload->chunk_arenas.count; i++)
+        arena_destroy(upload->chunk_arenas.items[i]);
+}
+
+bool upload_keep_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
+{
+    (void)error;
+    GbUpload *upload = context;
+    GbArena *arena = upload->request->arena;
+
+    ARRAY_PUSH(arena, &upload->chunk_arenas, chunk->arena);
+    for (size_t i = 0; i < chunk->batches.count; i++)
+        ARRAY_PUSH(arena, &upload->batches, chunk->batches.items[i]);
+    return true;
+}
+
+bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error)
+{
+    GbRequest *request = upload->request;
+    GbWriteRequest *write = &upload->write;
+    write->batches = upload->batches.items;
+    write->batch_count = upload->batches.count;
+    if (write->idempotency_key)
+        write->body_hash = hash_sha256(upload->body);
+
+    GbBytes answer;
+    if (write->batch_count == 0)
+        answer = write->make_reply(write->reply_context, request->arena, NULL, 0);
+    else if (!writer_commit(request->gateway->writer, request->arena, write, &answer, error))
+        return false;
+
+    buffer_append_bytes(reply, answer);
+    return true;
+}

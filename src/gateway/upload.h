@@ -1,0 +1,26 @@
+/* What the routes that store events share. A request's events are stored together or not at all. */
+#pragma once
+
+#include "gateway/route.h"
+#include "ingest/load.h"
+
+#define GB_UPLOAD_CHUNK_BYTES (2 * GB_MIB)
+
+typedef struct {
+    GbRequest *request;
+    GbBytes body;         /* decompressed */
+    GbWriteRequest write; /* the route adds the dataset and the maker of its reply */
+    GbLoadSummary summary;
+    GB_ARRAY(GbArena *) chunk_arenas;
+    GB_ARRAY(const GbPreparedBatch *) batches;
+} GbUpload;
+
+/* Claims the memory for the body and for parsing it. Close the upload even if this fails. */
+bool upload_open(GbUpload *upload, GbRequest *request, GbError *error);
+void upload_close(GbUpload *upload);
+
+/* For load_source, with the upload as its context. */
+GbChunkTaker upload_keep_chunk;
+
+/* Stores the chunks, if there are any, and appends the reply. Honours Idempotency-Key. */
+bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error);
