@@ -35,6 +35,7 @@ extension_sources = files(
   'translate/regex.c',
   'translate/regex_class.c',
   'translate/regex_parse.c',
+  'translate/stand_in.c',
   'translate/time.c',
   'translate/translate.c',
   'translate/value.c',

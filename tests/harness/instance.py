@@ -84,6 +84,7 @@ class Instance:
     def __init__(
         self, home: Path, flags: Sequence[str] = (), environment: Mapping[str, str] | None = None
     ) -> None:
+        self.program = GOBBLE
         self.folder = home / "instance"
         self.flags = ["--http=127.0.0.1:0", "--pg-port=0", *flags]
         self.failpoints = Failpoints(home / "failpoints")
@@ -104,11 +105,11 @@ class Instance:
     def run(
         self, *arguments: str | Path, stdin: bytes | str = b"", check: bool = True
     ) -> Completed:
-        return run_program([GOBBLE, *arguments], self.environment, stdin, check)
+        return run_program([self.program, *arguments], self.environment, stdin, check)
 
     def spawn(self, *arguments: str | Path, **options: Any) -> "subprocess.Popen[bytes]":
         """Starts the program without waiting for it. The caller must end it."""
-        return subprocess.Popen([GOBBLE, *arguments], env=self.environment, **options)
+        return subprocess.Popen([self.program, *arguments], env=self.environment, **options)
 
     def up(self, *flags: str, check: bool = True) -> Completed:
         """Flags given here are kept for later calls, as the instance itself keeps them."""

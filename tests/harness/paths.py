@@ -12,3 +12,4 @@ SHARED = ROOT.parent / "shared"
 BUILD = ROOT / os.environ.get("GOBBLE_BUILD", "build")
 EXTENSION = ROOT / "build"
 GOBBLE = BUILD / "gobble"
+SANITIZED_GOBBLE = ROOT / "build-sanitized/gobble"

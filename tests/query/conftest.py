@@ -5,7 +5,7 @@ from twins import Twins, create_twins
 
 @pytest.fixture(scope="session")
 def twin_connection(instance):
-    create_twins(instance, draw_events(seed=1, count=400))
+    create_twins(instance, draw_events())
     with instance.connect(prepare_threshold=None) as connection:
         yield connection
 

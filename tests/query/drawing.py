@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from nasty import DECIMALS, EXTREMES, INTEGERS, TIMES, WORDS, draw_json, draw_object, members
+from nasty import DECIMALS, EXTREMES, INTEGERS, TIMES, WORDS, ZONES, draw_json, draw_object, members
 
 COMPARISONS = ["=", "<>", "<", "<=", ">", ">="]
 REGEX_PARTS = [
@@ -89,6 +89,16 @@ class Drawer:
     def time(self):
         return quote(self.pick(*TIMES, "2026-01-03Z", "2026-01-06 12:00Z"))
 
+    def bucket(self):
+        unit = self.pick("minute", "hour", "day", "week", "month", "year")
+        seconds = self.pick(1, 60, 300, 3600, 86400)
+        return self.pick(
+            f"date_trunc('{unit}', event_time)",
+            f"date_trunc('{unit}', event_time, {quote(self.pick(*ZONES))})",
+            f"date_bin('{seconds} s', event_time, {self.time()}::timestamptz)",
+            f"to_timestamp(floor(extract(epoch FROM event_time) / {seconds}) * {seconds})",
+        )
+
     def fragment(self):
         word = self.pick(*WORDS[:-1])
         start = self.rng.randint(0, len(word) // 2)
@@ -126,6 +136,8 @@ class Drawer:
             lambda: f"{self.number()} {op} {self.double()}",
             lambda: f"{self.text()} {op} {self.word()}",
             lambda: f"event_time {op} {self.time()}",
+            lambda: f"event_time::date {op} {self.time()}",
+            lambda: f"{self.bucket()} {op} {self.time()}",
             lambda: f"event_id {op} {self.rng.randrange(400)}",
             lambda: f"{self.integer()} IN ({self.number()}, {self.number()})",
             lambda: f"{self.text()} NOT IN ({self.word()}, {self.pick(self.word, 'NULL')})",
@@ -154,7 +166,8 @@ class Drawer:
 
     def sortable(self):
         return self.pick(
-            *("k", "s", "b", "x", "event_time", "date_trunc('day', event_time)"),
+            *("k", "s", "b", "x", "event_time", "k::text", "extract(epoch FROM event_time)"),
+            self.bucket,
             self.text,
             self.integer,
         )
@@ -174,6 +187,18 @@ class Drawer:
     def direction(self):
         return self.pick("", "DESC", "NULLS FIRST", "DESC NULLS LAST")
 
+    def having(self):
+        return self.pick(
+            *("count(*) > 0", "count(*) > 2", "sum(k) > count(*)", "avg(k) < 4"),
+            lambda: f"max(s) {self.pick(*COMPARISONS)} {self.word()}",
+            lambda: f"count(*) FILTER (WHERE {self.atom()}) * 2 < count(*)",
+        )
+
+    def group_order(self):
+        """No sum of doubles, whose rounding could change the order."""
+        first = self.pick("count(*)", "sum(n)", "min(s)", "max(k) - min(k)", "avg(k)", 1, 1)
+        return f"{first} {self.direction()}, 1"
+
     def query(self):
         self.can_fail = False
         source = f"FROM t WHERE {self.condition()}"
@@ -184,8 +209,9 @@ class Drawer:
             lambda: f"SELECT {self.condition()}, count(*) {source} GROUP BY 1",
             lambda: (
                 f"SELECT {self.sortable()}, {self.aggregate()} {source} GROUP BY 1 "
-                f"HAVING count(*) > {self.pick(0, 2)} ORDER BY 1 {self.direction()} {limit}"
+                f"HAVING {self.having()} ORDER BY {self.group_order()} {limit}"
             ),
+            lambda: f"SELECT DISTINCT {self.sortable()}, {self.sortable()} {source}",
             lambda: (
                 f"SELECT event_id, {self.pick('raw', 'm', self.json)} {source} "
                 f"ORDER BY {self.sortable()} {self.direction()}, 1 {limit}"

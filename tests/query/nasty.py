@@ -1,7 +1,12 @@
 """Events that sit on the edges of types, case, time zones and JSON, as text drawn from a seed."""
 
 import json
+import os
 import random
+
+# Only test_property.py holds for other values of these two.
+SEED = int(os.environ.get("GOBBLE_TEST_SEED", "1"))
+EVENT_COUNT = int(os.environ.get("GOBBLE_TEST_EVENTS", "400"))
 
 COLUMNS = {
     "n": "bigint",
@@ -38,6 +43,10 @@ TIMES = [
     "2011-12-30T10:30:00Z",  # Samoa skips a day
     "1969-12-31T23:59:59.5Z",
     "1893-04-01T00:00:00Z",
+]
+ZONES = [
+    *("UTC", "Europe/Berlin", "Asia/Kathmandu", "Australia/Lord_Howe", "America/Havana"),
+    *("America/Sao_Paulo", "Pacific/Apia", "+03:30"),
 ]
 FAR_TIMES = ["0001-02-01T00:00:00Z", "0999-12-31T23:59:59.999999Z", "9999-12-30T23:59:59.999999Z"]
 
@@ -94,6 +103,6 @@ def draw_event(rng):
     return members({"timestamp": text(draw_time(rng)), **kept})
 
 
-def draw_events(seed, count):
-    rng = random.Random(seed)
-    return [draw_event(rng) for _ in range(count)]
+def draw_events():
+    rng = random.Random(SEED)
+    return [draw_event(rng) for _ in range(EVENT_COUNT)]

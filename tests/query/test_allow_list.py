@@ -1,6 +1,7 @@
 """Each rule gives a heap table's answer, and is pushed down exactly as far as it should be."""
 
 import pytest
+from nasty import ZONES
 
 
 def lines(text):
@@ -172,6 +173,8 @@ IN_PART = lines(r"""
     j @> '[]'
     raw @> '{"d": {"d": {"d": {"d": {"d": {"d": {"d": {"d": {"d": {}}}}}}}}}}'
     (k = 1 AND md5(s) < 'a') OR k = 2
+    event_time::date = '2026-01-05'
+    date(event_time) BETWEEN '2026-01-02' AND '2026-01-03'
 """)
 
 KEPT = {
@@ -248,6 +251,8 @@ WHOLE = lines("""
     SELECT date_bin('1 day 1 us', event_time, timestamp '2030-01-01'), count(*) FROM t GROUP BY 1
     SELECT floor(extract(epoch FROM event_time)), count(*) FROM t GROUP BY 1
     SELECT extract(epoch FROM event_time)::bigint / 60, count(*) FROM t GROUP BY 1
+    SELECT n::text, length(s)::text, count(*) FROM t GROUP BY 1, 2
+    SELECT DISTINCT k::text, k, to_timestamp(k) FROM t
 """)
 
 ORDERED = lines("""
@@ -260,12 +265,17 @@ ORDERED = lines("""
     SELECT s, count(*) FROM t GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10
     SELECT k FROM t GROUP BY 1 ORDER BY sum(n) DESC, 1
     SELECT DISTINCT k FROM t ORDER BY 1 DESC LIMIT 4
+    SELECT extract(epoch FROM event_time), event_id FROM t ORDER BY 1 DESC, 2 LIMIT 30
+    SELECT extract(epoch FROM date_trunc('hour', event_time)), count(*) FROM t GROUP BY 1 ORDER BY 1
+    SELECT DISTINCT to_timestamp(floor(extract(epoch FROM event_time) / 60) * 60) FROM t ORDER BY 1
 """)
 
 KEPT_STEPS = {
     "SELECT count(*) FROM t WHERE md5(s) < 'a'": "aggregates: PostgreSQL must test a condition",
     "SELECT count(*) FROM t GROUP BY j": "GROUP BY: it computes with jsonb",
     "SELECT k, b, count(*) FROM t GROUP BY ROLLUP (k, b)": "grouping sets",
+    "SELECT DISTINCT to_timestamp(x) FROM t WHERE x < 9": "workers do not have to_timestamp",
+    "SELECT DISTINCT x::text FROM t WHERE x <> 0": "workers do not cast",
     "SELECT stddev(k) FROM t": "workers do not have stddev(bigint)",
     "SELECT sum(DISTINCT k) FROM t": "distinct values",
     """SELECT min(s COLLATE "und-x-icu") FROM t WHERE s <> ''""": "does not sort by bytes",
@@ -281,16 +291,6 @@ KEPT_STEPS = {
     "SELECT k, generate_series(1, 2) FROM t ORDER BY 1 LIMIT 3": "returns sets",
 }
 
-ZONES = lines("""
-    UTC
-    Europe/Berlin
-    Asia/Kathmandu
-    Australia/Lord_Howe
-    America/Havana
-    America/Sao_Paulo
-    Pacific/Apia
-    +03:30
-""")
 UNITS = ("milliseconds", "second", "minute", "HOUR", "day", "week", "month", "quarter", "year")
 
 
@@ -355,7 +355,7 @@ def test_step_kept_in_postgresql(twins, sql, reason):
 
 @pytest.mark.parametrize(
     "order",
-    ["-k", "count(*) + k", "sum(x) / count(*)", "max(n) IS NULL", "coalesce(min(s), '')", "k > 2"],
+    ["-k", "count(*) + k", "sum(x) / count(*)", "max(n) IS NULL", "nullif(min(s), '')", "k::text"],
 )
 def test_groups_are_pushed_below_an_order_computed_from_them(twins, order):
     sql = f"SELECT k, count(*) FROM t GROUP BY k ORDER BY {order} DESC, k LIMIT 5"
@@ -376,6 +376,18 @@ def test_date_trunc(twins, zone):
         sql = f"SELECT DISTINCT event_time, {keys} FROM t"
         twins.check(sql, ["mixed"])
         assert twins.is_pushed_whole(sql)
+
+
+@pytest.mark.parametrize("zone", ZONES)
+def test_date_of_a_time_narrows_the_scan(twins, zone):
+    twins.connection.execute(f"SET TimeZone = '{zone}'")
+    tests = [f"event_time::date {op} d" for op in ("=", "<", "<=", ">", ">=")]
+    counts = ", ".join(f"(SELECT count(*) FROM t WHERE {test})" for test in tests)
+    dates = "2026-11-01, 2026-10-25, 2018-11-04, 2011-12-30, 2011-12-31, 0001-01-01, infinity, NULL"
+    sql = f"SELECT d, {counts} FROM unnest('{{{dates}}}'::date[]) d"
+
+    assert twins.check(sql, ["sealed"]).rows
+    assert sum("Pushed in Part" in node for node in twins.nodes(sql)) == len(tests)
 
 
 @pytest.mark.parametrize("seconds", [1, 60, 200, 300, 600, 1800, 3600, 86400, 4000000])

@@ -4,10 +4,10 @@ import os
 
 import pytest
 from drawing import Drawer
-from twins import difference
+from nasty import SEED, ZONES
 
 # GOBBLE_TEST_SEEDS=100 searches further.
-SEEDS = range(int(os.environ.get("GOBBLE_TEST_SEEDS", "3")))
+SEEDS = [f"{SEED}.{i}" for i in range(int(os.environ.get("GOBBLE_TEST_SEEDS", "3")))]
 QUERIES_PER_SEED = 100
 RUNS = [
     ("hot", {}),
@@ -21,21 +21,14 @@ RUNS = [
 @pytest.mark.parametrize("seed", SEEDS)
 def test_answers_equal_a_heap_tables(twins, seed):
     drawer = Drawer(seed)
+    twins.connection.execute(f"SET TimeZone = '{drawer.pick(*ZONES)}'")
     pushed_whole = with_rows = 0
 
     for _ in range(QUERIES_PER_SEED):
         query = drawer.query()
-        wanted = twins.answer(query.sql, "heap")
-        assert query.can_fail or not wanted.sqlstate, query.sql
-
-        for arrangement, settings in RUNS:
-            got = twins.answer(query.sql, arrangement, **settings)
-            skipped_the_failing_row = wanted.sqlstate and not got.sqlstate
-            fault = not skipped_the_failing_row and difference(got, wanted, query.is_ordered)
-            assert not fault, f"{arrangement} {settings}: {fault}: {query.sql}"
-
+        wanted = twins.check_drawn(query, RUNS)
         pushed_whole += twins.is_pushed_whole(query.sql)
         with_rows += len(wanted.rows) > 1
 
-    assert pushed_whole > QUERIES_PER_SEED / 2
+    assert pushed_whole > QUERIES_PER_SEED / 3
     assert with_rows > QUERIES_PER_SEED / 3

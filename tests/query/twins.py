@@ -66,7 +66,8 @@ def create_twins(instance, events):
         create_heap(connection, events)
         for arrangement in ARRANGEMENTS:
             name = f"twin_{arrangement}"
-            create_dataset(connection, name, block_rows=8 if arrangement == "sealed" else 64)
+            blocks = 50 if arrangement == "sealed" else 6
+            create_dataset(connection, name, block_rows=len(events) // blocks)
             for index, quarter in enumerate(quarters):
                 copy_events(connection, name, quarter)
                 if index in seals[arrangement]:
@@ -147,6 +148,18 @@ class Twins:
         for arrangement in arrangements:
             fault = difference(self.answer(sql, arrangement), wanted, is_ordered)
             assert not fault, f"{arrangement}: {fault}: {sql}"
+        return wanted
+
+    def check_drawn(self, query, runs):
+        """The same for a query of drawing.py, in each pair of an arrangement and its settings."""
+        wanted = self.answer(query.sql, "heap")
+        assert query.can_fail or not wanted.sqlstate, query.sql
+
+        for arrangement, settings in runs:
+            got = self.answer(query.sql, arrangement, **settings)
+            skipped_the_failing_row = wanted.sqlstate and not got.sqlstate
+            fault = not skipped_the_failing_row and difference(got, wanted, query.is_ordered)
+            assert not fault, f"{arrangement} {settings}: {fault}: {query.sql}"
         return wanted
 
     def nodes(self, sql):

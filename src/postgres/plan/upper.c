@@ -56,11 +56,12 @@ static bool add_group_keys(GbStage *stage, const char *step, List *clauses)
     GbTranslator translator = stage_translator(stage);
     foreach_node (SortGroupClause, clause, clauses) {
         Expr *key = key_of(stage, clause);
-        if (!translate_group_key(&translator, key))
+        Expr *stand_in = group_key_stand_in(key);
+        if (!translate_group_key(&translator, stand_in))
             return stage_refuse(stage, step, translator.refusal);
         if (clause->eqop != default_operators(key)->eq_opr)
             return stage_refuse(stage, step, "a key has an equality of its own");
-        stage->spec.group_keys = list_append_unique(stage->spec.group_keys, key);
+        stage->spec.group_keys = list_append_unique(stage->spec.group_keys, stand_in);
     }
     return true;
 }
@@ -107,11 +108,12 @@ static bool push_order(GbStage *stage)
     GbTranslator translator = stage_translator(stage);
     foreach_node (SortGroupClause, clause, stage->planning->root->parse->sortClause) {
         Expr *key = key_of(stage, clause);
+        Expr *stand_in = sort_key_stand_in(key);
         if (is_value(stage->spec.varno, key))
             continue;
-        if (stage->spec.aggregates && !is_key_or_aggregate(stage, key))
+        if (stage->spec.aggregates && !is_key_or_aggregate(stage, stand_in))
             return stage_refuse(stage, "ORDER BY", "a key is computed from the groups");
-        if (!translate_sort_key(&translator, key))
+        if (!translate_sort_key(&translator, stand_in))
             return stage_refuse(stage, "ORDER BY", translator.refusal);
 
         const TypeCacheEntry *operators = default_operators(key);
@@ -120,7 +122,7 @@ static bool push_order(GbStage *stage)
 
         int flags = (clause->sortop == operators->gt_opr ? GB_SORT_DESCENDING : 0) |
                     (clause->nulls_first ? GB_SORT_NULLS_FIRST : 0);
-        stage->spec.sort_keys = lappend(stage->spec.sort_keys, key);
+        stage->spec.sort_keys = lappend(stage->spec.sort_keys, stand_in);
         stage->spec.sort_flags = lappend_int(stage->spec.sort_flags, flags);
     }
 

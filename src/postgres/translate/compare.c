@@ -5,6 +5,8 @@
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
 
+#include "common/clock.h"
+#include "postgres/datum.h"
 #include "postgres/translate/bound.h"
 #include "postgres/translate/collation.h"
 
@@ -79,6 +81,40 @@ static const GbExpr *compare_with_value(GbTranslator *translator, GbOp op, Expr 
     return compare_with_bound(arena, op, subject, bound);
 }
 
+/* Whether it is `time::date` compared with a date that is the same for every row. */
+static bool is_date_test(const GbTranslator *translator, const GbCall *call)
+{
+    Expr *date = call_argument(call, 1);
+    return call->op != GB_OP_NOT_EQUAL && argument_of(call_argument(call, 0), F_DATE_TIMESTAMPTZ) &&
+           sql_type_of(date) == DATEOID && is_value(translator->varno, date);
+}
+
+/* A span that holds all such times. It has a day to spare, since clocks have gone back that far. */
+static const GbExpr *implied_by_date_test(GbTranslator *translator, const GbCall *call)
+{
+    GbArena *arena = translator->arena;
+    const GbExpr *time =
+        translate_expr(translator, argument_of(call_argument(call, 0), F_DATE_TIMESTAMPTZ));
+    if (!time)
+        return NULL;
+
+    const Const *date = value_of(translator, call_argument(call, 1));
+    if (!date || date->constisnull)
+        return make_comparison(arena, call->op, time, make_null(arena, GB_TYPE_TIME));
+
+    int64 midnight = bound_of(arena, date, GB_TYPE_TIME).datum.integer;
+    if (!time_is_storable(midnight))
+        return make_boolean(arena, true);
+
+    GbBound first = {GB_BOUND_AT, {.integer = midnight - GB_DAY}};
+    GbBound last = {GB_BOUND_AT, {.integer = midnight + (2 * GB_DAY)}};
+    const GbExpr *from = compare_with_bound(arena, GB_OP_GREATER_EQUAL, time, first);
+    const GbExpr *until = compare_with_bound(arena, GB_OP_LESS_EQUAL, time, last);
+    if (call->op == GB_OP_EQUAL)
+        return make_logic(arena, GB_OP_AND, from, until);
+    return comparison_holds(call->op, 1) ? from : until;
+}
+
 const GbExpr *rule_compare(GbTranslator *translator, const GbCall *call)
 {
     Expr *left = call_argument(call, 0);
@@ -89,6 +125,8 @@ const GbExpr *rule_compare(GbTranslator *translator, const GbCall *call)
 
     if (is_equality(call->op) && is_case_change(left) && sql_type_of(right) == TEXTOID)
         return rule_equal_in_case(translator, call);
+    if (call->need == GB_NEED_IMPLIED && is_date_test(translator, call))
+        return implied_by_date_test(translator, call);
     if (is_value(translator->varno, right))
         return compare_with_value(translator, call->op, left, right);
     if (is_value(translator->varno, left))

@@ -29,6 +29,13 @@ static inline Oid sql_type_of(const Expr *expr)
     return exprType((const Node *)expr);
 }
 
+/* The argument of a call to that function, or NULL for any other expression. */
+static inline Expr *argument_of(Expr *expr, Oid function)
+{
+    bool is_call = expr && IsA(expr, FuncExpr) && ((FuncExpr *)expr)->funcid == function;
+    return is_call ? linitial(((FuncExpr *)expr)->args) : NULL;
+}
+
 /* translate.c */
 
 const GbExpr *refuse(GbTranslator *translator, const char *format, ...) pg_attribute_printf(2, 3);

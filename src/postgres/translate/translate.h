@@ -68,6 +68,13 @@ const GbExpr *translate_as(GbTranslator *translator, Expr *expr, GbNeed need);
 const GbExpr *translate_group_key(GbTranslator *translator, Expr *expr);
 const GbExpr *translate_sort_key(GbTranslator *translator, Expr *expr);
 
+/*
+ * What gives the same groups, or the same order, as a key: n for to_timestamp(n), say, or else the
+ * key itself. PostgreSQL computes the key from it, for the rows that come back.
+ */
+Expr *group_key_stand_in(Expr *key);
+Expr *sort_key_stand_in(Expr *key);
+
 /* Appends what to fetch for an output: itself or, for an average of integers, its sum and count. */
 bool translate_output(GbTranslator *translator, Expr *expr, GbExprList *outputs);
 bool is_integer_average(const Expr *expr);

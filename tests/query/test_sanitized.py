@@ -1,0 +1,45 @@
+"""One pass from ingest to queries, with every role under AddressSanitizer and UBSan."""
+
+import pytest
+from drawing import Drawer
+from nasty import draw_events
+from twins import Twins, create_twins
+
+from harness.paths import SANITIZED_GOBBLE
+
+DIGEST = "SELECT count(*), sum(hashtext(raw::text)) FROM logs"
+
+
+@pytest.fixture(scope="module")
+def instance(make_module_instance):
+    """Stopping it fails if any role's log holds a sanitizer's report."""
+    made = make_module_instance(s3=True, start=False)
+    made.program = SANITIZED_GOBBLE
+    made.up()
+    return made
+
+
+@pytest.mark.parametrize("role", ["gateway", "keeper", "worker"])
+def test_role_runs_the_sanitized_program(instance, role):
+    assert SANITIZED_GOBBLE.samefile(f"/proc/{instance.pid(role)}/exe")
+
+
+def test_events_come_back_the_same_once_sealed(instance):
+    lines = instance.run("generate", "4000").stdout.splitlines()
+    instance.ingest("logs", lines[:2000])
+    assert instance.post_events("logs", lines[2000:]).json()["accepted"] == 2000
+    sent = "SELECT count(*), sum(hashtext(line::jsonb::text)) FROM unnest(%s::text[]) line"
+    wanted = instance.query(sent, [lines])
+    assert instance.query(DIGEST) == wanted
+
+    instance.seal("logs")
+    assert instance.query(DIGEST) == wanted
+    assert instance.post_sql(DIGEST).rows()[0]["count"] == 4000
+
+
+def test_drawn_queries_give_a_heap_tables_answers(instance):
+    create_twins(instance, draw_events())
+    drawer = Drawer("sanitized")
+    with instance.connect() as connection:
+        for query in (drawer.query() for _ in range(60)):
+            Twins(connection).check_drawn(query, [("mixed", {})])
