@@ -47,7 +47,7 @@ GRANT SELECT ON
     gobble.instance, gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
-    gobble.synopses, gobble.segment_synopses, gobble.group_member,
+    gobble.synopses, gobble.segment_synopses, gobble.synopsis_total, gobble.group_member,
     gobble.segment_statistics, gobble.seal
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION

@@ -239,6 +239,7 @@ BEGIN
     SET segment_count = segment_count + added.segments, row_count = row_count + added.events,
         bytes = bytes + added.bytes, synopsis_bytes = synopsis_bytes + added.synopsis_bytes
     WHERE dataset_id = target;
+    PERFORM gobble.count_synopses(segment_ids);
 
     UPDATE gobble.seal SET sealer = NULL, failures = 0, retry_at = NULL, error = NULL
     WHERE dataset_id = target;

@@ -100,22 +100,46 @@ BEGIN
     HAVING sum(size) > 0;
 END $$;
 
--- Roles are chosen segment by segment. This shows, for each path, the choice in the largest
--- segment of the latest policy that gave it a summary, and the bytes in all of them.
-CREATE VIEW gobble.synopses WITH (security_invoker) AS
-SELECT t.name AS tenant, d.name AS dataset, given.*
-FROM gobble.dataset d
-JOIN gobble.tenant t ON t.id = d.tenant_id
-CROSS JOIN LATERAL (
-    SELECT DISTINCT ON (field.path)
-           field.path, field.role, field.kinds AS synopses,
-           (sum(field.bytes) OVER (PARTITION BY field.path))::bigint AS bytes,
-           field.reason, field.profile::jsonb, s.id AS segment_id, s.policy_version
+-- Counters for each path, so that the views need not read every segment. Roles are chosen segment
+-- by segment; the one shown is that of the largest segment of the latest policy.
+CREATE TABLE gobble.synopsis_total (
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset ON DELETE CASCADE,
+    path text COLLATE "C" NOT NULL,
+    tenant_id bigint NOT NULL,
+    bytes bigint NOT NULL,
+    shown bigint[] NOT NULL, -- that segment's policy version, row count and id
+    PRIMARY KEY (dataset_id, path)
+);
+
+CREATE FUNCTION gobble.count_synopses(published_ids bigint[]) RETURNS void
+LANGUAGE sql AS $$
+    INSERT INTO gobble.synopsis_total AS total (dataset_id, path, tenant_id, bytes, shown)
+    SELECT s.dataset_id, field.path, s.tenant_id, sum(field.bytes),
+           max(ARRAY[s.policy_version, s.row_count, s.id])
     FROM gobble.segment s
     JOIN gobble.segment_synopses y ON y.segment_id = s.id
-    CROSS JOIN unnest(y.paths, y.roles, y.kinds, y.reasons, y.profiles, y.bytes)
-        AS field (path, role, kinds, reason, profile, bytes)
-    WHERE s.dataset_id = d.id AND s.state = 'PUBLISHED'
-    ORDER BY field.path, s.policy_version DESC, s.row_count DESC, s.id DESC) AS given
+    CROSS JOIN unnest(y.paths, y.bytes) AS field (path, bytes)
+    WHERE s.id = ANY (published_ids) AND y.segment_id = ANY (published_ids)
+    GROUP BY s.dataset_id, field.path, s.tenant_id
+    ON CONFLICT (dataset_id, path) DO UPDATE
+    SET bytes = total.bytes + excluded.bytes, shown = greatest(total.shown, excluded.shown)
+$$;
+
+CREATE VIEW gobble.synopses WITH (security_invoker) AS
+SELECT t.name AS tenant,
+       d.name AS dataset,
+       total.path,
+       y.roles[place] AS role,
+       y.kinds[place] AS synopses,
+       total.bytes,
+       y.reasons[place] AS reason,
+       y.profiles[place]::jsonb AS profile,
+       y.segment_id,
+       total.shown[1]::integer AS policy_version
+FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
+JOIN gobble.synopsis_total total ON total.dataset_id = d.id
+JOIN gobble.segment_synopses y ON y.segment_id = total.shown[3]
+CROSS JOIN array_position(y.paths, total.path) AS place
 WHERE d.dropped_at IS NULL;
 
