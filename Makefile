@@ -13,7 +13,8 @@ SANITIZERS := -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false
 FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
 TESTS ?= tests
 
-.PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check clean
+.PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check \
+	bench-catalog clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -54,12 +55,15 @@ format: deps
 	@ruff check --quiet --fix-only --select=I .
 	@ruff format --quiet .
 
-# Both take options, as in `make bench ARGS="--events 1000000 --reuse"`; ARGS=--help lists them.
+# All take options, as in `make bench ARGS="--events 1000000 --reuse"`; ARGS=--help lists them.
 bench: all
 	@PYTHONPATH=tests python -m benchmarks.bench $(ARGS)
 
 scale-check: all
 	@PYTHONPATH=tests python -m benchmarks.scale_check $(ARGS)
+
+bench-catalog: all
+	@PYTHONPATH=tests python -m benchmarks.catalog_scale $(ARGS)
 
 clean:
 	rm -rf build build-sanitized
