@@ -53,6 +53,7 @@ foreach name : [
   'libpq',
   'libxxhash',
   'libzstd',
+  'rdkafka',
   'simdjson',
   'zlib',
 ]

@@ -14,6 +14,8 @@ catalog_topics = files(
   'synopsis.sql',
   'collection.sql',
   'workers.sql',
+  'kafka_sources.sql',
+  'kafka_consumers.sql',
   'scan.sql',
   'views.sql',
   'privileges.sql',

@@ -20,10 +20,11 @@ BEGIN
         EXECUTE format('ALTER FUNCTION %s OWNER TO gobble_owner', routine);
     END LOOP;
 
-    -- A dump holds everything but the tables that this script fills, and the workers' leases.
+    -- A dump holds everything but the tables that this script fills, and the roles' leases.
     FOR relation IN SELECT oid FROM pg_class
                     WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
-                      AND relname NOT IN ('policy_key', 'value_kind', 'worker') LOOP
+                      AND relname NOT IN ('policy_key', 'value_kind', 'worker', 'kafka_setting',
+                                          'kafka_gateway') LOOP
         PERFORM pg_extension_config_dump(relation, '');
     END LOOP;
 
@@ -66,6 +67,18 @@ GRANT EXECUTE ON FUNCTION
     gobble.read_schema, gobble.read_schema_limits, gobble.register_fields, gobble.want_columns,
     gobble.column_has_dependents, gobble.apply_columns, gobble.set_tally
 TO gobble_gateway, gobble_keeper;
+
+-- Tenants set Kafka sources, and the gateway consumes them.
+GRANT SELECT ON
+    gobble.kafka_sources, gobble.kafka_partitions, gobble.kafka_rejections, gobble.kafka_setting,
+    gobble.named_kafka_source, gobble.kafka_source, gobble.kafka_partition, gobble.kafka_rejection,
+    gobble.kafka_report
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION gobble.set_kafka_source, gobble.drop_kafka_source TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.join_kafka_gateways, gobble.kafka_client_settings, gobble.open_kafka_partitions,
+    gobble.move_kafka_offsets, gobble.keep_kafka_rejections, gobble.report_kafka_source
+TO gobble_gateway;
 
 -- The keeper reads every hot tail.
 GRANT SELECT ON gobble.batch TO gobble_keeper;

@@ -10,6 +10,7 @@
     X(status_command) \
     X(env_command) \
     X(ingest_command) \
+    X(kafka_command) \
     X(sql_command) \
     X(seal_command) \
     X(generate_command) \

@@ -6,8 +6,8 @@
 #include "catalog/login.h"
 #include "common/clock.h"
 #include "common/log.h"
-#include "common/shutdown.h"
 #include "gateway/exchange.h"
+#include "gateway/kafka/sources.h"
 
 #define DRAIN_PATIENCE (3 * GB_SECOND)
 
@@ -89,8 +89,7 @@ bool gateway_run(const GbGatewayOptions *options, GbError *error)
     struct MHD_Daemon *server = start_server(gateway, options->listener);
     if (server) {
         log_info("serving HTTP");
-        while (!shutdown_requested())
-            shutdown_wait(GB_MINUTE);
+        kafka_run_sources(gateway, options->catalog);
         stop_server(server, gateway);
     } else {
         error_from_errno(error, "cannot start the HTTP server");

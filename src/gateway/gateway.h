@@ -1,4 +1,4 @@
-/* The gateway role: serves HTTP, with a thread for each connection. */
+/* The gateway role: serves HTTP, with a thread for each connection, and consumes Kafka. */
 #pragma once
 
 #include <stdint.h>

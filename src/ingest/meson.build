@@ -6,6 +6,7 @@ core_sources += files(
   'format.c',
   'json.c',
   'load.c',
+  'messages.c',
   'ndjson.c',
   'schema.c',
   'source.c',

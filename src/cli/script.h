@@ -1,0 +1,6 @@
+/* SQL of the tenant's, whose results go to standard output. */
+#pragma once
+
+#include "cli/command.h"
+
+bool script_run(const GbInvocation *invocation, const char *sql, GbError *error);
