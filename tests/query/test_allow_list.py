@@ -251,6 +251,7 @@ WHOLE = lines("""
     SELECT date_bin('1 day 1 us', event_time, timestamp '2030-01-01'), count(*) FROM t GROUP BY 1
     SELECT floor(extract(epoch FROM event_time)), count(*) FROM t GROUP BY 1
     SELECT extract(epoch FROM event_time)::bigint / 60, count(*) FROM t GROUP BY 1
+    SELECT date_bin('0.5 s', event_time, 'epoch'), avg((raw ->> 'digits')::float8) FROM t GROUP BY 1
     SELECT n::text, length(s)::text, count(*) FROM t GROUP BY 1, 2
     SELECT DISTINCT k::text, k, to_timestamp(k) FROM t
 """)
@@ -261,6 +262,7 @@ ORDERED = lines("""
     SELECT event_id FROM t ORDER BY s NULLS FIRST, x DESC, b, 1
     SELECT event_id FROM t ORDER BY raw ->> 'm', 1 OFFSET 390
     SELECT event_id FROM t ORDER BY now(), -k, 1 LIMIT 1 + 2
+    SELECT event_id FROM t ORDER BY raw ->> 'm' COLLATE "C", 1 LIMIT 20
     SELECT event_id FROM t ORDER BY 1 LIMIT 0
     SELECT s, count(*) FROM t GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 10
     SELECT k FROM t GROUP BY 1 ORDER BY sum(n) DESC, 1

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import psycopg
 import pytest
-from twins import create_dataset
+from twins import copy_events, create_dataset
 
 from harness.waiting import wait_until
 
@@ -79,6 +79,14 @@ def test_writes_are_transactional(run, instance, dataset):
     assert run("SELECT n FROM {t}") == [(1,)]
     run("ROLLBACK")
     assert run("SELECT n FROM {t}") == []
+
+
+def test_copy_is_transactional(run, instance, connection, dataset):
+    with connection.transaction(force_rollback=True):
+        copy_events(connection, dataset, ['{"n": 1}', '{"n": 2}'])
+        assert run("SELECT sum(n) FROM {t}") == [(3,)]
+        assert instance.value(f"SELECT count(*) FROM {dataset}") == 0
+    assert run("SELECT count(*) FROM {t}") == [(0,)]
 
 
 def test_large_copy_is_stored_in_batches_or_not_at_all(run, instance, dataset):
