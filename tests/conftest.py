@@ -11,6 +11,8 @@ import pytest
 from harness.instance import Instance
 from harness.paths import SHARED
 
+pytest.register_assert_rewrite("harness.ingest_table", "harness.sending")
+
 dataset_numbers = itertools.count(1)
 
 

@@ -105,6 +105,14 @@ static void print_summary(const GbLoadSummary *summary, const char *name)
         fprintf(stderr, "%s: --time-format says how the time is written\n", name);
 }
 
+static bool choose_format(Ingest *ingest, GbArena *arena, GbSource *source, GbError *error)
+{
+    GbLoadOptions *options = &ingest->options;
+    if (!invocation_option(ingest->invocation, "input-format"))
+        options->format = input_format_detect(arena, source, &options->parsing, error);
+    return options->format;
+}
+
 static bool load_descriptor(Ingest *ingest, int descriptor, const char *name, GbError *error)
 {
     GbArena *arena = arena_create();
@@ -118,6 +126,7 @@ static bool load_descriptor(Ingest *ingest, int descriptor, const char *name, Gb
     GbSource *source = source_from_descriptor(arena, descriptor);
     bool was_loaded = decompress_source(arena, &source, NULL, error) &&
                       encoding_decode_source(arena, &source, encoding, error) &&
+                      choose_format(ingest, arena, source, error) &&
                       load_source(source, &ingest->options, &ingest->summary, error);
     source_close(source);
 
@@ -198,6 +207,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
         .parsing.time_format = invocation_option(invocation, "time-format"),
         .parsing.time_zone = invocation_option(invocation, "time-zone"),
         .parsing.year = invocation_option(invocation, "year"),
+        .wrapping = {.key = invocation_option(invocation, "records"), .is_guessed = true},
         .chunk_bytes = CHUNK_BYTES,
         .growth_limit = SIZE_MAX,
         .take = commit_chunk,
@@ -234,7 +244,8 @@ const GbCommand ingest_command = {
             {"time-format", "FORMAT", "How the time is written, as for strptime, with %f"},
             {"time-zone", "ZONE", "Of times that name none, such as Europe/Paris (default: UTC)"},
             {"year", "YEAR", "Of times that name none, as in syslog (default: the latest past)"},
-            {"input-format", "NAME", "json (any shape, the default) or ndjson (strictly by line)"},
+            {"input-format", "NAME", "json, ndjson, logfmt or text (default: detected)"},
+            {"records", "KEY", "The key of the JSON array that holds the events (default: found)"},
             {"encoding", "NAME", "For text with no byte-order mark (default: UTF-8)"},
             {0},
         },

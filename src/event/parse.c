@@ -79,6 +79,13 @@ bool parse_options_check(const GbParseOptions *options, GbError *error)
     return true;
 }
 
+bool parse_check_size(const GbParseOptions *options, size_t length, GbError *error)
+{
+    return length <= options->limits.event_bytes ||
+           error_set(error, GB_ERROR_LIMIT, "the event is larger than the limit of %zu bytes",
+                     options->limits.event_bytes);
+}
+
 GbParser *parser_create(const GbParseOptions *options)
 {
     GbArena *arena = arena_create();
@@ -236,9 +243,8 @@ bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
                          GbParseOutcome *outcome, GbError *error)
 {
     *outcome = (GbParseOutcome){0};
-    if (text.length > parser->options.limits.event_bytes)
-        return error_set(error, GB_ERROR_LIMIT, "the event is larger than the limit of %zu bytes",
-                         parser->options.limits.event_bytes);
+    if (!parse_check_size(&parser->options, text.length, error))
+        return false;
 
     parser->reader.outcome = outcome;
     parser->reader.room = parser->options.limits.event_bytes - text.length;
@@ -303,6 +309,9 @@ const char *parse_warning_text(GbWarning warning)
         [GB_WARNING_NOT_FINITE] = "NaN or Infinity is not a JSON number, and was kept as a string",
         [GB_WARNING_HUGE_NUMBER] =
             "a number is beyond the range of jsonb, and was kept as a string",
+        [GB_WARNING_WRAPPER] =
+            ("the events were taken from an array inside an object, whose other members are not "
+             "stored; --records names another key, or with '' keeps the object whole"),
     };
     return texts[warning];
 }

@@ -11,6 +11,9 @@
 #include "event/events.h"
 #include "event/scan.h"
 
+#define GB_NUL_BYTES_MESSAGE                                                                       \
+    "the event holds NUL bytes; if it is UTF-16, name that with --encoding or a charset"
+
 typedef enum {
     GB_WARNING_NO_TIME,
     GB_WARNING_UNREADABLE_TIME,
@@ -18,6 +21,7 @@ typedef enum {
     GB_WARNING_BAD_CHARACTER,
     GB_WARNING_NOT_FINITE,
     GB_WARNING_HUGE_NUMBER,
+    GB_WARNING_WRAPPER,
     GB_WARNING_COUNT,
 } GbWarning;
 
@@ -38,6 +42,9 @@ typedef struct GbParser GbParser;
 
 /* Whether the zone and the year, which come from users, make sense. */
 bool parse_options_check(const GbParseOptions *options, GbError *error);
+
+/* Refuses an event's text that is longer than the limit. */
+bool parse_check_size(const GbParseOptions *options, size_t length, GbError *error);
 
 /* Borrows the options' strings. */
 GbParser *parser_create(const GbParseOptions *options);

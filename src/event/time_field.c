@@ -34,19 +34,32 @@ static unsigned rank_match(GbBytes text, const char *name, unsigned place)
     return (2 * place) + !bytes_equal(text, bytes_of(name));
 }
 
+static unsigned rank_usual(GbBytes key)
+{
+    unsigned rank = GB_NOT_A_TIME_FIELD;
+    for (unsigned i = 0; i < COUNT_OF(usual_names); i++) {
+        unsigned match = rank_match(key, usual_names[i], i);
+        rank = GB_MIN(rank, match);
+    }
+    return rank;
+}
+
+bool time_field_starts_at(GbBytes key, const char *name)
+{
+    if (!name)
+        return rank_usual(key) != GB_NOT_A_TIME_FIELD;
+
+    return key.length <= strlen(name) && strncasecmp(key.data, name, key.length) == 0 &&
+           (name[key.length] == '\0' || name[key.length] == '.');
+}
+
 unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name)
 {
     GbBytes key;
     path_next_key(scratch, &path, &key);
 
-    if (!name) {
-        unsigned rank = GB_NOT_A_TIME_FIELD;
-        for (unsigned i = 0; path.length == 0 && i < COUNT_OF(usual_names); i++) {
-            unsigned match = rank_match(key, usual_names[i], i);
-            rank = GB_MIN(rank, match);
-        }
-        return rank;
-    }
+    if (!name)
+        return path.length == 0 ? rank_usual(key) : GB_NOT_A_TIME_FIELD;
 
     GbBuffer dotted = {.arena = scratch};
     buffer_append_bytes(&dotted, key);

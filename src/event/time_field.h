@@ -10,3 +10,6 @@
  * that the user named, or NULL. Letter case only breaks ties.
  */
 unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name);
+
+/* Whether a top-level key is a time field, or the first key of the one named. */
+bool time_field_starts_at(GbBytes key, const char *name);

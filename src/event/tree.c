@@ -150,9 +150,7 @@ GbNode *tree_read(GbTreeReader *reader, GbBytes text, GbError *error)
     }
 
     if (scan.status != GB_SCAN_OK && memchr(text.data, '\0', text.length)) {
-        error_set(
-            error, GB_ERROR_INVALID,
-            "the event holds NUL bytes; if it is UTF-16, name that with --encoding or a charset");
+        error_set(error, GB_ERROR_INVALID, GB_NUL_BYTES_MESSAGE);
         return NULL;
     }
     if (scan.status != GB_SCAN_OK) {

@@ -1,5 +1,6 @@
 /* POST /v1/datasets/NAME/events. */
 #include <inttypes.h>
+#include <strings.h>
 
 #include "common/json_text.h"
 #include "gateway/routes.h"
@@ -55,19 +56,32 @@ static const char *find_charset(GbRequest *request)
     return arena_copy(request->arena, (GbBytes){name, strcspn(name, "\"; ")}).data;
 }
 
+/* Senders label the shapes of JSON loosely, and the one format reads them all. */
+static bool choose_format(GbRequest *request, GbSource *source, GbLoadOptions *options,
+                          GbError *error)
+{
+    const char *name = request_parameter(request, "format");
+    const char *type = request_header(request, "Content-Type");
+    bool is_text = !name && type && strncasecmp(type, "text/plain", strlen("text/plain")) == 0;
+
+    options->format = is_text
+                          ? input_format_detect(request->arena, source, &options->parsing, error)
+                          : input_format_find(name, error);
+    return options->format;
+}
+
 static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbError *error)
 {
     GbRequest *request = upload->request;
     GbLimits limits = request->gateway->limits;
 
-    /* Senders label the shapes of JSON loosely, and the one format reads them all. */
     GbLoadOptions options = {
-        .format = &json_format,
         .parsing.limits = limits,
         .parsing.time_field = request_parameter(request, "time_field"),
         .parsing.time_format = request_parameter(request, "time_format"),
         .parsing.time_zone = request_parameter(request, "time_zone"),
         .parsing.year = request_parameter(request, "year"),
+        .wrapping.key = request_parameter(request, "records"),
         .ingest_time = ingest_time,
         .chunk_bytes = GB_UPLOAD_CHUNK_BYTES,
         .growth_limit = limits.request_bytes - text.length,
@@ -79,6 +93,7 @@ static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbEr
     bool was_parsed =
         parse_options_check(&options.parsing, error) &&
         encoding_decode_source(request->arena, &source, find_charset(request), error) &&
+        choose_format(request, source, &options, error) &&
         load_source(source, &options, &upload->summary, error);
     source_close(source);
     return was_parsed;

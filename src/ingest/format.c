@@ -4,10 +4,14 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The first is the default. */
+#define MAX_DETECTION_BYTES (64 * GB_KIB)
+
+/* The first is the default. A line counts for the first that recognises it. */
 static const GbInputFormat *const formats[] = {
     &json_format,
     &ndjson_format,
+    &logfmt_format,
+    &text_format,
 };
 
 const GbInputFormat *input_format_find(const char *name, GbError *error)
@@ -23,6 +27,74 @@ const GbInputFormat *input_format_find(const char *name, GbError *error)
         error_hint(error, "%s or %s", error->hint, formats[i]->name);
     error_hint(error, "%s.", error->hint);
     return NULL;
+}
+
+/* The place in the table of the first format that recognises the line, or else the table's end. */
+static size_t find_claimant(GbBytes line, const GbParseOptions *options)
+{
+    size_t place = line.length > 0 ? 0 : COUNT_OF(formats);
+    while (place < COUNT_OF(formats) &&
+           !(formats[place]->recognises && formats[place]->recognises(line, options)))
+        place++;
+    return place;
+}
+
+/* NULL if no line tells. */
+static const GbInputFormat *vote(GbBytes text, bool is_all, const GbParseOptions *options)
+{
+    GbCutter start = {.rest = cursor_over(text)};
+    cutter_skip_space(&start);
+    GbCursor lines = start.rest;
+
+    /* Input that starts as JSON needs no vote, and may have no line's end for long. */
+    if (lines.left > 0 && *lines.next == '{')
+        return &json_format;
+
+    size_t votes[COUNT_OF(formats) + 1] = {0};
+    for (bool is_first = true; lines.left > 0; is_first = false) {
+        if (!is_all && !memchr(lines.next, '\n', lines.left))
+            break;
+
+        size_t place = find_claimant(line_take(&lines), options);
+        if (place == 0 && is_first)
+            return &json_format;
+        votes[place]++;
+    }
+
+    size_t winner = 0;
+    for (size_t place = 1; place < COUNT_OF(formats); place++)
+        winner = votes[place] >= votes[winner] ? place : winner;
+    return votes[winner] > 0 ? formats[winner] : NULL;
+}
+
+const GbInputFormat *input_format_detect(GbArena *arena, GbSource *source,
+                                         const GbParseOptions *options, GbError *error)
+{
+    GbBuffer held = {.arena = arena};
+    for (;;) {
+        GbBytes start = {source->pending.data, GB_MIN(source->pending.length, MAX_DETECTION_BYTES)};
+        bool is_all = source->has_ended || start.length == MAX_DETECTION_BYTES;
+        const GbInputFormat *format = vote(start, is_all, options);
+        if (format || is_all)
+            return format ? format : formats[0];
+
+        /* From the second round on, what is pending is what is held. */
+        GbBytes seen = source_take(source, SIZE_MAX);
+        if (held.length == 0)
+            buffer_append_bytes(&held, seen);
+        if (!source_fill(source, error))
+            return NULL;
+        buffer_append_bytes(&held, source->pending);
+        source->pending = buffer_bytes(&held);
+    }
+}
+
+GbBytes cutter_take(GbCutter *cutter, size_t length)
+{
+    GbBytes text = cursor_take(&cutter->rest, length);
+    for (size_t i = 0; i < text.length; i++)
+        cutter->line += text.data[i] == '\n';
+    return text;
 }
 
 void cutter_skip_space(GbCutter *cutter)
@@ -54,4 +126,23 @@ bool cutter_take_line(GbCutter *cutter, GbRecord *record, bool *is_skipping)
     bool was_skipping = *is_skipping;
     *is_skipping = !end;
     return !was_skipping;
+}
+
+bool cutter_take_next_line(GbCutter *cutter, GbRecord *record, bool *is_skipping)
+{
+    if (*is_skipping)
+        cutter_take_line(cutter, record, is_skipping);
+
+    cutter_skip_space(cutter);
+    return cutter->rest.left > 0 && cutter_take_line(cutter, record, is_skipping);
+}
+
+GbBytes line_take(GbCursor *text)
+{
+    const char *end = text->left > 0 ? memchr(text->next, '\n', text->left) : NULL;
+    GbBytes line = cursor_take(text, end ? (size_t)(end - text->next) : text->left);
+    cursor_take(text, end != NULL);
+
+    line.length -= line.length > 0 && line.data[line.length - 1] == '\r';
+    return line;
 }

@@ -1,48 +1,30 @@
-/*
- * JSON as people have it: one object a line, objects over many lines, or arrays of either.
- *
- * A value ends where its brackets balance. A broken one may never do so, and must not swallow its
- * neighbours. So a line that starts with { and is indented no more than the value is a suspect: it
- * may be the next event. Once the value proves broken, it is cut at its first suspect.
- */
+/* JSON as people have it: one object a line, objects over many lines, arrays, and wrappers. */
 #include "ingest/format.h"
+#include "ingest/json_search.h"
+#include "ingest/wrapper.h"
 
 enum {
-    /* A suspect this deep proves the value broken, which bounds how often a byte is looked at. */
-    MAX_SUSPECT_DEPTH = 16,
-    NO_SUSPECT = 0,
+    /* How far past the place where an object broke a wrapper's first event is looked for. */
+    WRAPPER_PEEK_BYTES = 4096,
 };
 
-/* The search for a value's end. It outlasts the bytes in sight only if the value is oversized. */
 typedef struct {
-    size_t indent; /* of the value's first line */
-    size_t depth;
-    uint64_t array_levels; /* bit n is set if the bracket opened at depth n is [ */
-    size_t line_indent;
-    bool is_at_line_start;
-    bool is_in_string;
-    bool is_escaped;
-    char last; /* outside strings and white space */
-} Search;
-
-typedef struct {
-    bool has_objects;   /* at the top, so that this is no stream of arrays */
+    bool has_objects;   /* events at the top, so that this is no stream of arrays or wrappers */
     bool is_line_based; /* the last object had a line to itself */
     bool is_in_array;
     bool is_skipping_line;
     bool is_skipping_value;
     uint64_t element;
-    Search search;
-} State;
+    GbJsonSearch search; /* outlasts the bytes in sight only while a value is skipped */
 
-static bool is_blank(char byte)
-{
-    return byte == ' ' || byte == '\t' || byte == '\r';
-}
+    bool has_wrappers;
+    size_t wrapper_depth;   /* of the array that is open */
+    unsigned next_warnings; /* for the next record */
+} State;
 
 static size_t skip_blanks(GbBytes text, size_t position)
 {
-    while (position < text.length && is_blank(text.data[position]))
+    while (position < text.length && json_is_blank(text.data[position]))
         position++;
     return position;
 }
@@ -52,83 +34,11 @@ static GbBytes in_sight(const GbCutter *cutter)
     return (GbBytes){cutter->rest.next, cutter->rest.left};
 }
 
-/* Whether JSON allows a value after what the search has seen. */
-static bool expects_value(const Search *search)
-{
-    if (search->depth == 0 || search->depth > MAX_SUSPECT_DEPTH)
-        return false;
-
-    bool is_in_array = (search->array_levels >> (search->depth - 1)) & 1;
-    return is_in_array ? search->last == '[' || search->last == ',' : search->last == ':';
-}
-
-/* Follows one byte outside strings that is no white space. True if it closes the value. */
-static bool follow_token(Search *search, char byte)
-{
-    search->last = byte;
-    search->is_at_line_start = false;
-    search->is_in_string = byte == '"';
-
-    if (byte == '{' || byte == '[') {
-        if (search->depth < MAX_SUSPECT_DEPTH) {
-            search->array_levels &= (UINT64_C(1) << search->depth) - 1;
-            search->array_levels |= (uint64_t)(byte == '[') << search->depth;
-        }
-        search->depth++;
-    }
-    return (byte == '}' || byte == ']') && (search->depth == 0 || --search->depth == 0);
-}
-
-/* Sets *end and returns true if the value ends in the text. If not, *end is its first suspect. */
-static bool search_end(Search *search, GbBytes text, size_t *end)
-{
-    *end = NO_SUSPECT;
-
-    for (size_t i = 0; i < text.length; i++) {
-        char byte = text.data[i];
-        if (byte == '\n') {
-            /* No string goes on past its line. */
-            search->is_in_string = false;
-            search->is_escaped = false;
-            search->is_at_line_start = true;
-            search->line_indent = 0;
-        } else if (search->is_in_string) {
-            search->is_in_string = search->is_escaped || byte != '"';
-            search->is_escaped = !search->is_escaped && byte == '\\';
-        } else if (is_blank(byte)) {
-            search->line_indent++;
-        } else if (search->depth == 0 && (byte == ',' || byte == ']' || byte == '}') &&
-                   search->last != '\0') {
-            *end = i;
-            return true;
-        } else {
-            if (byte == '{' && search->is_at_line_start && search->line_indent <= search->indent) {
-                *end = *end == NO_SUSPECT ? i : *end;
-                if (!expects_value(search))
-                    return true;
-            }
-            if (follow_token(search, byte)) {
-                *end = i + 1;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static GbBytes take_counting_lines(GbCutter *cutter, size_t length)
-{
-    GbBytes text = cursor_take(&cutter->rest, length);
-    for (size_t i = 0; i < text.length; i++)
-        cutter->line += text.data[i] == '\n';
-    return text;
-}
-
-static void skip_oversized_value(GbCutter *cutter, State *state)
+static void skip_value(GbCutter *cutter, State *state)
 {
     size_t end = 0;
-    state->is_skipping_value = !search_end(&state->search, in_sight(cutter), &end);
-    take_counting_lines(cutter, state->is_skipping_value ? cutter->rest.left : end);
+    state->is_skipping_value = !json_search_end(&state->search, in_sight(cutter), &end);
+    cutter_take(cutter, state->is_skipping_value ? cutter->rest.left : end);
 }
 
 /*
@@ -162,15 +72,15 @@ static bool extend_over_litter(const GbCutter *cutter, State *state, size_t *end
 static bool take_value(GbCutter *cutter, State *state, size_t indent, GbRecord *record)
 {
     size_t end = 0;
-    state->search = (Search){.indent = indent};
+    state->search = (GbJsonSearch){.indent = indent};
 
-    if (search_end(&state->search, in_sight(cutter), &end)) {
+    if (json_search_end(&state->search, in_sight(cutter), &end)) {
         if (!state->is_in_array && state->search.depth == 0 &&
             !extend_over_litter(cutter, state, &end))
             return false;
     } else if (cutter->is_last) {
-        state->is_in_array &= end != NO_SUSPECT || state->search.depth == 0;
-        end = end == NO_SUSPECT ? cutter->rest.left : end;
+        state->is_in_array &= end != GB_NO_SUSPECT || state->search.depth == 0;
+        end = end == GB_NO_SUSPECT ? cutter->rest.left : end;
     } else if (cutter->rest.left - end > cutter->event_bytes ||
                cutter->rest.left > 2 * cutter->event_bytes) {
         state->is_skipping_value = true;
@@ -181,7 +91,10 @@ static bool take_value(GbCutter *cutter, State *state, size_t indent, GbRecord *
 
     *record =
         (GbRecord){.line = cutter->line, .element = state->is_in_array ? ++state->element : 0};
-    record->text = take_counting_lines(cutter, end);
+    record->text = cutter_take(cutter, end);
+    record->warnings = state->next_warnings;
+    state->next_warnings = 0;
+    state->has_objects |= !state->is_in_array;
     return true;
 }
 
@@ -202,9 +115,8 @@ static bool take_whole_line(GbCutter *cutter, GbRecord *record)
 }
 
 /* Whether the [ that is next holds events, rather than starting a line such as "[main] ready". */
-static bool opens_array(const GbCutter *cutter)
+static bool opens_array(GbBytes text)
 {
-    GbBytes text = in_sight(cutter);
     size_t first = skip_blanks(text, 1);
     if (first < text.length && (text.data[first] == '\n' || text.data[first] == ']'))
         return true;
@@ -214,6 +126,86 @@ static bool opens_array(const GbCutter *cutter)
             return true;
     }
     return false;
+}
+
+/* Takes the ], and what is left of a wrapper around it. */
+static void close_array(GbCutter *cutter, State *state)
+{
+    cursor_u8(&cutter->rest);
+    state->is_in_array = false;
+    state->search = (GbJsonSearch){.depth = state->wrapper_depth, .last = ']'};
+    if (state->wrapper_depth > 0)
+        skip_value(cutter, state);
+    state->wrapper_depth = 0;
+}
+
+/* What tells whether the next object is a wrapper. False if that is not yet in sight. */
+static bool inspect_object(const GbCutter *cutter, const State *state, GbWrapperSuspect *suspect)
+{
+    GbBytes text = in_sight(cutter);
+    GbJsonSearch search = {0};
+    size_t end = 0;
+    bool has_end = json_search_end(&search, text, &end);
+
+    GbCutter after = *cutter;
+    cursor_take(&after.rest, has_end ? end : text.length);
+    cutter_skip_space(&after);
+
+    /* Once the next object's first line is in sight, so is its first key. */
+    bool sees_next =
+        after.rest.left > WRAPPER_PEEK_BYTES || memchr(after.rest.next, '\n', after.rest.left);
+    if (!sees_next && !cutter->is_last && !(cutter->is_idle && has_end) &&
+        text.length <= cutter->event_bytes)
+        return false;
+
+    *suspect = (GbWrapperSuspect){
+        .text = text,
+        .is_whole = has_end && search.depth == 0 && end <= cutter->event_bytes,
+        .next = in_sight(&after),
+        .follows_wrapper = state->has_wrappers,
+    };
+    if (has_end)
+        suspect->text.length =
+            search.depth == 0 ? end : GB_MIN(end + WRAPPER_PEEK_BYTES, text.length);
+    return true;
+}
+
+/* Enters the next object's array if it is a wrapper. False if more input must show that. */
+static bool try_wrapper(GbCutter *cutter, State *state)
+{
+    const char *key = cutter->wrapping.key;
+    GbWrapper wrapper;
+
+    if (key) {
+        GbBytes text = in_sight(cutter);
+        size_t end = 0;
+        if (json_search_end(&(GbJsonSearch){0}, text, &end))
+            text.length = end;
+        if (!wrapper_find(text, key, &wrapper))
+            return true;
+    } else {
+        GbWrapperSuspect suspect;
+        if (!inspect_object(cutter, state, &suspect))
+            return false;
+        if (!wrapper_guess(&suspect, cutter->parsing->time_field, &wrapper))
+            return true;
+    }
+
+    cutter_take(cutter, wrapper.offset + 1);
+    state->is_in_array = true;
+    state->element = 0;
+    state->has_wrappers = true;
+    state->wrapper_depth = wrapper.depth;
+    state->next_warnings = wrapper.has_company ? 1U << GB_WARNING_WRAPPER : 0;
+    return true;
+}
+
+static bool may_be_wrapper(const GbCutter *cutter, const State *state)
+{
+    const GbWrapping *wrapping = &cutter->wrapping;
+    if (state->is_in_array || cutter->rest.left == 0 || *cutter->rest.next != '{')
+        return false;
+    return wrapping->key ? wrapping->key[0] != '\0' : wrapping->is_guessed && !state->has_objects;
 }
 
 /* Takes what lies between records, and gives the indentation of the next. */
@@ -227,9 +219,11 @@ static size_t skip_to_record(GbCutter *cutter, State *state)
 
         char next = *cutter->rest.next;
         if (next == ']' && state->is_in_array) {
-            state->is_in_array = false;
-        } else if (next == '[' && !state->is_in_array && !state->has_objects &&
-                   opens_array(cutter)) {
+            close_array(cutter, state);
+            continue;
+        }
+        if (next == '[' && !state->is_in_array && !state->has_objects &&
+            opens_array(in_sight(cutter))) {
             state->is_in_array = true;
             state->element = 0;
         } else if (next != ',') {
@@ -246,9 +240,17 @@ static bool cut(GbCutter *cutter, GbRecord *record)
     if (state->is_skipping_line)
         cutter_take_line(cutter, record, &state->is_skipping_line);
     if (state->is_skipping_value)
-        skip_oversized_value(cutter, state);
+        skip_value(cutter, state);
 
     size_t indent = skip_to_record(cutter, state);
+    while (may_be_wrapper(cutter, state)) {
+        if (!try_wrapper(cutter, state))
+            return false;
+        if (!state->is_in_array)
+            break;
+        indent = skip_to_record(cutter, state);
+    }
+
     if (cutter->rest.left == 0) {
         if (!cutter->is_last || !state->is_in_array)
             return false;
@@ -264,14 +266,22 @@ static bool cut(GbCutter *cutter, GbRecord *record)
     if (*cutter->rest.next != '{')
         return cutter_take_line(cutter, record, &state->is_skipping_line);
 
-    state->has_objects = true;
     return (state->is_line_based && take_whole_line(cutter, record)) ||
            take_value(cutter, state, indent, record);
+}
+
+static bool recognises(GbBytes line, const GbParseOptions *options)
+{
+    (void)options;
+    size_t first = line.data[0] == '[' ? skip_blanks(line, 1) : 0;
+    return first == line.length || line.data[first] == '{' ||
+           (first > 0 && line.data[first] == ']');
 }
 
 const GbInputFormat json_format = {
     .name = "json",
     .state_size = sizeof(State),
+    .recognises = recognises,
     .cut = cut,
     .parse = parser_add_in_place,
 };

@@ -70,6 +70,7 @@ static void read_text(Load *load, Lane *lane)
     memset(buffer_reserve(text, GB_PARSE_PADDING), 0, GB_PARSE_PADDING);
     load->cutter.rest = cursor_over(buffer_bytes(text));
     load->cutter.is_last = source_is_finished(load->source);
+    load->cutter.is_idle = load->needs_input && text->length == rest.left;
 }
 
 static void cut_records(Load *load, Lane *lane)
@@ -202,6 +203,8 @@ bool load_source(GbSource *source, const GbLoadOptions *options, GbLoadSummary *
         .cutter.rest = cursor_over(bytes_of("")),
         .cutter.line = 1,
         .cutter.event_bytes = options->parsing.limits.event_bytes,
+        .cutter.parsing = &options->parsing,
+        .cutter.wrapping = options->wrapping,
         .cutter.state = arena_zalloc(arena, 1, options->format->state_size),
         .output_lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_changed = PTHREAD_COND_INITIALIZER,

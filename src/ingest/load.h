@@ -21,6 +21,7 @@ typedef bool GbChunkTaker(void *context, const GbLoadedChunk *chunk, GbError *er
 typedef struct {
     const GbInputFormat *format;
     GbParseOptions parsing;
+    GbWrapping wrapping;
     int64_t ingest_time; /* 0 for the moment at which each chunk is read */
     size_t chunk_bytes;
     size_t growth_limit; /* on the sum of GbParseOutcome.growth; SIZE_MAX for none */

@@ -3,12 +3,7 @@
 
 static bool cut(GbCutter *cutter, GbRecord *record)
 {
-    bool *is_skipping = cutter->state;
-    if (*is_skipping)
-        cutter_take_line(cutter, record, is_skipping);
-
-    cutter_skip_space(cutter);
-    return cutter->rest.left > 0 && cutter_take_line(cutter, record, is_skipping);
+    return cutter_take_next_line(cutter, record, cutter->state);
 }
 
 const GbInputFormat ndjson_format = {

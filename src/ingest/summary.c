@@ -5,6 +5,7 @@
 void load_summary_accept(GbLoadSummary *summary, const GbRecord *record, unsigned warnings)
 {
     summary->accepted++;
+    warnings |= record->warnings;
     for (unsigned warning = 0; warnings >> warning; warning++) {
         if ((warnings >> warning & 1) && summary->warnings[warning].count++ == 0)
             summary->warnings[warning].first_line = record->line;

@@ -1,0 +1,36 @@
+/*
+ * Finding where a JSON value ends, without parsing it.
+ *
+ * A value ends where its brackets balance. A broken one may never do so, and must not swallow its
+ * neighbours. So a line that starts with { and is indented no more than the value is a suspect: it
+ * may be the next event. Once the value proves broken, it is cut at its first suspect.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/bytes.h"
+
+enum {
+    GB_NO_SUSPECT = 0,
+};
+
+/* Starts as `{.indent = n}`, and can go on over one piece of text after another. */
+typedef struct {
+    size_t indent; /* of the value's first line */
+    size_t depth;
+    uint64_t array_levels; /* bit n is set if the bracket opened at depth n is [ */
+    size_t line_indent;
+    bool is_at_line_start;
+    bool is_in_string;
+    bool is_escaped;
+    char last; /* outside strings and white space */
+} GbJsonSearch;
+
+/* Sets *end and returns true if the value ends in the text. If not, *end is its first suspect. */
+bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end);
+
+static inline bool json_is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t' || byte == '\r';
+}
