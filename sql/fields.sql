@@ -39,15 +39,15 @@ CREATE TABLE gobble.field (
     UNIQUE (dataset_id, path)
 );
 
--- Over sealed events.
+-- Over sealed events. It has no foreign key to gobble.field: for a dataset that the statistics do
+-- not know yet, that check may use the index on paths, and read all the fields for each row.
 CREATE TABLE gobble.field_count (
-    dataset_id bigint NOT NULL,
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset ON DELETE CASCADE,
     field_id integer NOT NULL,
     kind integer NOT NULL,
     tenant_id bigint NOT NULL,
     value_count bigint NOT NULL,
-    PRIMARY KEY (dataset_id, field_id, kind),
-    FOREIGN KEY (dataset_id, field_id) REFERENCES gobble.field ON DELETE CASCADE
+    PRIMARY KEY (dataset_id, field_id, kind)
 );
 
 CREATE FUNCTION gobble.path_from_keys(keys text[]) RETURNS text
