@@ -36,10 +36,15 @@ CREATE TABLE gobble.group_member (
 CREATE INDEX member_by_group ON gobble.group_member (group_id, dataset_id);
 
 -- The oldest segments or groups of the lowest tier that has enough of them. No row if none has.
-CREATE FUNCTION gobble.due_group(target bigint, group_size integer, max_bytes bigint)
+CREATE FUNCTION gobble.due_group(target bigint)
 RETURNS TABLE (tier integer, filter_bytes bigint, segment_ids bigint[])
 LANGUAGE sql STABLE AS $$
-    WITH part AS (
+    WITH policy AS (
+        SELECT (settings -> 'group_size')::integer AS group_size,
+               (settings -> 'group_bytes')::bigint AS max_bytes
+        FROM gobble.current_policy
+        WHERE dataset_id = target AND (settings -> 'group_size')::integer > 1
+    ), part AS (
         SELECT 0 AS tier, m.segment_id AS id, m.filter_bytes, ARRAY[m.segment_id] AS segment_ids
         FROM gobble.group_member m
         JOIN gobble.segment s ON s.id = m.segment_id
@@ -52,7 +57,7 @@ LANGUAGE sql STABLE AS $$
     ), ranked AS (
         SELECT *, count(*) OVER (PARTITION BY tier) AS peers, row_number() OVER by_age AS place,
                sum(filter_bytes) OVER by_age AS bytes_so_far
-        FROM part
+        FROM policy, part
         WHERE filter_bytes <= max_bytes / 2
         WINDOW by_age AS (PARTITION BY tier ORDER BY id)
     )
@@ -60,8 +65,7 @@ LANGUAGE sql STABLE AS $$
     FROM ranked r
     JOIN gobble.group_member m ON m.segment_id = ANY (r.segment_ids)
     JOIN gobble.segment s ON s.id = m.segment_id AND s.state = 'PUBLISHED'
-    WHERE group_size > 1 AND r.peers >= group_size AND r.place <= group_size
-      AND r.bytes_so_far <= max_bytes
+    WHERE r.peers >= r.group_size AND r.place <= r.group_size AND r.bytes_so_far <= r.max_bytes
     GROUP BY r.tier
     ORDER BY r.tier
     LIMIT 1
@@ -81,9 +85,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
            format('tenant-%s/%s/dataset-%s/%s.group',
                   d.tenant_id, (SELECT epoch FROM gobble.instance), d.id, gen_random_uuid())
     FROM gobble.dataset d
-    JOIN gobble.current_policy p ON p.dataset_id = d.id
-    CROSS JOIN gobble.due_group(d.id, (p.settings -> 'group_size')::integer,
-                                (p.settings -> 'group_bytes')::bigint) AS due
+    CROSS JOIN gobble.due_group(d.id) AS due
     WHERE NOT EXISTS (
         SELECT FROM gobble.filter_group g
         WHERE g.dataset_id = d.id
@@ -93,6 +95,26 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     ON CONFLICT DO NOTHING
     RETURNING id, object_key;
 $$;
+
+-- Calls the keeper if a merge is due, and says whether to wait for one. Queries can do without it,
+-- so nobody waits for a keeper that is gone, or whose last merge failed.
+CREATE FUNCTION gobble.request_merge(dataset text) RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    target bigint := gobble.own_dataset(dataset);
+    latest_state text :=
+        (SELECT state FROM gobble.filter_group WHERE dataset_id = target ORDER BY id DESC LIMIT 1);
+BEGIN
+    IF latest_state = 'FAILED' OR NOT EXISTS (SELECT FROM gobble.live_sealer) THEN
+        RETURN false;
+    END IF;
+    IF latest_state = 'BUILDING' THEN
+        RETURN true;
+    END IF;
+
+    PERFORM gobble.wake_keeper() FROM gobble.due_group(target);
+    RETURN FOUND;
+END $$;
 
 -- The summaries that describe the members' equality filters, segment by segment.
 CREATE FUNCTION gobble.summaries_to_merge(claimed_id bigint)

@@ -53,7 +53,7 @@ GRANT SELECT ON
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.create_dataset, gobble.drop_dataset, gobble.set_column, gobble.set_policy,
-    gobble.request_seal, gobble.seal_progress, gobble.path_keys
+    gobble.request_seal, gobble.seal_progress, gobble.request_merge, gobble.path_keys
 TO gobble_tenant;
 
 -- The gateway adds events, but cannot read any.

@@ -134,6 +134,18 @@ bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const
                            error);
 }
 
+bool catalog_request_merge(GbCatalog *catalog, GbArena *arena, const char *dataset,
+                           bool *is_pending, GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena, "SELECT gobble.request_merge($1)",
+                       PARAMS(param_string(dataset)), &result, error))
+        return false;
+
+    *is_pending = result_integer(&result, 0, 0);
+    return true;
+}
+
 bool catalog_groups_to_delete(GbCatalog *catalog, GbArena *arena, GbGroupRecords *groups,
                               GbError *error)
 {

@@ -29,6 +29,10 @@ bool catalog_claim_group(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim
 bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const GbGroup *group,
                            GbError *error);
 
+/* As a tenant: calls the keeper if a merge is due, and says whether one is worth waiting for. */
+bool catalog_request_merge(GbCatalog *catalog, GbArena *arena, const char *dataset,
+                           bool *is_pending, GbError *error);
+
 typedef GB_ARRAY(GbGroupRecord) GbGroupRecords;
 
 bool catalog_groups_to_delete(GbCatalog *catalog, GbArena *arena, GbGroupRecords *groups,

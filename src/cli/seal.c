@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "catalog/seals.h"
+#include "catalog/synopses.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "common/clock.h"
@@ -58,6 +59,19 @@ static bool await_seal(Wait *wait, GbError *error)
     }
 }
 
+/* So that lookups are as cheap as they will get once the command returns. */
+static bool await_merges(const Wait *wait, GbError *error)
+{
+    for (int64_t pause = FIRST_POLL_INTERVAL;; pause = GB_MIN(2 * pause, LONGEST_POLL_INTERVAL)) {
+        bool is_pending = false;
+        if (!catalog_request_merge(wait->catalog, wait->arena, wait->dataset, &is_pending, error))
+            return false;
+        if (!is_pending)
+            return true;
+        clock_sleep(pause);
+    }
+}
+
 static bool run(const GbInvocation *invocation, GbError *error)
 {
     const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
@@ -72,7 +86,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
     };
     bool sealed =
         catalog_request_seal(wait.catalog, wait.arena, wait.dataset, &wait.through, error) &&
-        await_seal(&wait, error);
+        await_seal(&wait, error) && await_merges(&wait, error);
     progress_clear(&wait.display);
     catalog_close(wait.catalog);
 

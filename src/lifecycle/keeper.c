@@ -22,7 +22,7 @@ typedef struct {
 static const Duty duties[] = {
     {"sealing", GB_SEALER_APPLICATION, seal_round, GB_SECOND, true},
     {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, true},
-    {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, false},
+    {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, true},
     {"collecting", "gobble collector", collect_round, 2 * GB_SECOND, false},
 };
 

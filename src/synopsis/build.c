@@ -203,11 +203,12 @@ static GbSynopses assemble(GbArena *arena, const Build *build, GbBuffer *object)
 
     for (size_t i = 0; i < build->jobs.count; i++) {
         Job *job = &build->jobs.items[i];
-        job->summary.segment = &shape;
-        job->summary.base = object->length;
+        GbSummary placed = job->summary;
+        placed.segment = &shape;
+        placed.base = object->length;
         buffer_append_bytes(object, buffer_bytes(&job->object));
 
-        GbBytes summary = summary_encode(arena, &job->summary, job->path);
+        GbBytes summary = summary_encode(arena, &placed, job->path);
         synopses.summaries[i] = (GbFieldSummary){arena_copy(arena, job->path), summary};
 
         GbSynopsisReport *report = &synopses.reports[i];

@@ -115,6 +115,7 @@ void fold_append_text(GbBuffer *out, GbBytes text)
     const uint8_t *bytes = (const uint8_t *)text.data;
     for (size_t at = 0; at < text.length;) {
         UChar32 character = 0;
+        /* NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro */
         U8_NEXT_OR_FFFD(bytes, at, text.length, character);
         fold_append_character(out, (uint32_t)character);
     }

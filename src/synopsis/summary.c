@@ -65,6 +65,12 @@ GbVerdict summary_verdict(GbArena *arena, const GbSegmentRef *segment, const GbE
     return verdict_of(predicate_truths(filter, judge_atom, &(Judge){arena, segment}));
 }
 
+bool summary_is_usable(const GbSegmentRef *segment, GbBytes path)
+{
+    GbSummary summary;
+    return summary_open(segment, path, &summary);
+}
+
 static int compare_counted(const void *left, const void *right)
 {
     const Counted *a = left;

@@ -26,6 +26,9 @@ GbPathList summary_paths_wanted(GbArena *arena, const GbQuery *query);
 /* Judges by the segment's time range and summaries. A NULL filter matches all. */
 GbVerdict summary_verdict(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter);
 
+/* False if the path's summary is missing, damaged or of an unknown version. */
+bool summary_is_usable(const GbSegmentRef *segment, GbBytes path);
+
 /* For the planner: the share of the segment's rows that pass the filter, from 0 to 1. */
 double summary_selectivity(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter);
 

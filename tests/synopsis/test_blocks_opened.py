@@ -16,13 +16,17 @@ def logs(make_module_instance):
     return instance
 
 
-def blocks_opened(logs, condition):
+def checked_plan(logs, query):
     """Also compares the rows with those of a scan that skips nothing."""
-    query = f"SELECT event_id, host FROM logs WHERE {condition}"
     with logs.connect() as unpruned:
         unpruned.execute("SET gobble.pruning = off")
         assert sorted(logs.query(query)) == sorted(unpruned.execute(query).fetchall())
-    return logs.explain(query)["Row Groups Opened"]
+    return logs.explain(query)
+
+
+def blocks_opened(logs, condition):
+    plan = checked_plan(logs, f"SELECT event_id, host FROM logs WHERE {condition}")
+    return plan["Row Groups Opened"]
 
 
 def blocks_holding(logs, condition):
@@ -39,6 +43,12 @@ def blocks_holding(logs, condition):
 def test_a_trace(logs):
     trace = logs.value("SELECT trace_id FROM logs WHERE event_id >= 600000 LIMIT 1")
     assert 1 <= blocks_opened(logs, f"trace_id = '{trace}'") <= 3
+
+
+def test_the_newest_events_of_a_service(logs):
+    query = """SELECT event_time, raw::text FROM logs WHERE service_name = 'billing'
+               ORDER BY event_time DESC LIMIT 100"""
+    assert 1 <= checked_plan(logs, query)["Row Groups Opened"] <= 3
 
 
 def test_a_rare_word(logs):
@@ -60,6 +70,10 @@ def test_a_phrase_that_occurs_nowhere(logs):
 def test_a_sparse_key(logs):
     assert blocks_opened(logs, "raw -> 'attributes' ->> 'billing_40' = 'orders-77'") <= 8
     assert blocks_opened(logs, """raw @> '{"attributes": {"billing_40": "orders-77"}}'""") <= 8
+
+    key = "raw -> 'attributes' ->> 'billing_40'"
+    present = logs.value(f"SELECT min({key}) FROM logs")
+    assert 1 <= blocks_opened(logs, f"{key} = '{present}'") <= 8
     assert blocks_opened(logs, "raw -> 'attributes' ? 'billing_400'") <= 1
 
 
@@ -68,10 +82,14 @@ def test_incidents(logs, condition):
     assert blocks_opened(logs, condition) == blocks_holding(logs, condition) < 45
 
 
-def test_a_grouped_count_opens_nothing(logs):
-    plan = logs.explain("SELECT service_name, count(*) FROM logs GROUP BY 1")
-    assert plan["Row Groups Opened"] == 0
+def test_a_grouped_count_reads_nothing(logs):
+    plan = checked_plan(logs, "SELECT service_name, count(*) FROM logs GROUP BY 1")
+    assert plan["Row Groups Opened"] == plan["Bytes Read"] == plan["Object Requests"] == 0
 
 
-def test_the_synopses_take_under_eight_bytes_an_event(logs):
-    assert logs.value("SELECT sum(bytes) FROM gobble.synopses") < 8 * EVENTS
+def test_parquet_and_synopses_take_at_most_46_4_bytes_an_event(logs):
+    objects = [path for path in (logs.folder / "store").rglob("*") if path.is_file()]
+    assert {".parquet", ".synopsis"} <= {path.suffix for path in objects}
+
+    summaries = logs.value("SELECT sum(length(summary)) FROM gobble.segment_summary", admin=True)
+    assert sum(path.stat().st_size for path in objects) + summaries <= 46.4 * EVENTS

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 
 import pytest
 
@@ -30,30 +31,38 @@ def add_segments(instance, dataset, numbers):
         instance.seal(dataset)
 
 
-def groups(instance, dataset, state):
-    """The size and the object of each."""
+def groups(instance, dataset):
+    """The size and the object of each that is published."""
     rows = instance.query(
         """SELECT cardinality(segment_ids), object_key FROM gobble.filter_group g
            JOIN gobble.dataset d ON d.id = g.dataset_id
-           WHERE d.name = %s AND g.state = %s ORDER BY 1 DESC""",
-        [dataset, state],
+           WHERE d.name = %s AND g.state = 'PUBLISHED' ORDER BY 1 DESC""",
+        [dataset],
         admin=True,
     )
     return [(size, instance.folder / "store" / key) for size, key in rows]
 
 
-def wait_for_groups(instance, dataset, sizes):
-    wait_until(
-        lambda: [size for size, _ in groups(instance, dataset, "PUBLISHED")] == sizes,
-        f"the groups have {sizes} segments",
-    )
-    return [path for _, path in groups(instance, dataset, "PUBLISHED")]
+def assert_groups(instance, dataset, sizes):
+    """Gives their objects. It need not wait, since `gobble seal` does."""
+    published = groups(instance, dataset)
+    assert [size for size, _ in published] == sizes
+    return [path for _, path in published]
+
+
+def cold_lookup(instance, dataset, sought):
+    """The cache is empty only for a dataset's first."""
+    query = f"SELECT ref FROM {dataset} WHERE ref = '{sought}'"
+    plan = instance.explain(query)
+    assert plan["Segments Opened"] == 1
+    assert instance.query(query) == [(sought,)]
+    return plan
 
 
 def test_groups_merge_by_tiers_and_replaced_ones_are_deleted(instance, dataset):
     create(instance, dataset, group_size=2, delete_grace="0 seconds")
     add_segments(instance, dataset, range(7))
-    objects = wait_for_groups(instance, dataset, [4, 2])
+    objects = assert_groups(instance, dataset, [4, 2])
     folder = objects[0].parent
     wait_until(lambda: set(folder.glob("*.group")) == set(objects), "replaced groups are deleted")
 
@@ -71,7 +80,7 @@ def test_groups_merge_by_tiers_and_replaced_ones_are_deleted(instance, dataset):
 def test_a_group_stops_at_its_limit_of_bytes(instance, dataset):
     create(instance, dataset, group_size=4, group_bytes=ROWS * 7)
     add_segments(instance, dataset, range(4))
-    wait_for_groups(instance, dataset, [2])
+    assert_groups(instance, dataset, [2])
 
 
 def test_a_merge_that_is_killed_is_done_again(instance, dataset):
@@ -79,32 +88,36 @@ def test_a_merge_that_is_killed_is_done_again(instance, dataset):
     instance.failpoints.arm("group-stored", "kill")
     add_segments(instance, dataset, range(2))
 
-    [published] = wait_for_groups(instance, dataset, [2])
+    wait_until(lambda: groups(instance, dataset), "the merge is done again")
+    [published] = assert_groups(instance, dataset, [2])
     assert instance.failpoints.reached("group-stored")
     wait_until(lambda: list(published.parent.glob("*.group")) == [published], "the orphan is gone")
 
 
-def test_a_lookup_reads_the_group_and_not_every_segment(instance, dataset):
+def test_a_seal_does_not_wait_for_merges_that_fail(instance, dataset):
+    create(instance, dataset, group_size=2)
+    with instance.failpoints.armed("group-stored", "fail"):
+        add_segments(instance, dataset, range(2))
+        assert_groups(instance, dataset, [])
+        assert cold_lookup(instance, dataset, reference(1, 9))["Unusable Synopses"] == 0
+
+
+@pytest.mark.parametrize("segments", [4, 16])
+def test_a_lookup_costs_as_few_requests_among_more_segments(instance, dataset, segments):
     create(instance, dataset, group_size=4)
-    add_segments(instance, dataset, range(16))
-    wait_for_groups(instance, dataset, [16])
+    add_segments(instance, dataset, range(segments))
+    assert_groups(instance, dataset, [segments])
 
-    query = f"SELECT ref FROM {dataset} WHERE ref = '{reference(5, 9)}'"
-    plan = instance.explain(query)
-    assert plan["Segments Opened"] == 1
-    assert plan["Object Requests"] <= 6
-    assert instance.query(query) == [(reference(5, 9),)]
+    # The group, and the segment's filter, index and column.
+    assert cold_lookup(instance, dataset, reference(2, 9))["Object Requests"] == 4
 
 
-def test_a_lost_group_costs_only_requests(instance, dataset):
-    create(instance, dataset)
-    add_segments(instance, dataset, range(8))
-    [path] = wait_for_groups(instance, dataset, [8])
-    path.unlink()
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_bytes(b"GBSG\2" * 9999)])
+def test_a_lost_or_damaged_group_costs_only_requests(instance, dataset, spoil):
+    create(instance, dataset, group_size=3)
+    add_segments(instance, dataset, range(3))
+    spoil(*assert_groups(instance, dataset, [3]))
 
-    query = f"SELECT ref FROM {dataset} WHERE ref = '{reference(5, 9)}'"
-    plan = instance.explain(query)
-    assert plan["Segments Opened"] == 1
-    assert plan["Object Requests"] > 8
-    assert plan["Unusable Synopses"] == 8
-    assert instance.query(query) == [(reference(5, 9),)]
+    plan = cold_lookup(instance, dataset, reference(1, 9))
+    assert plan["Object Requests"] > 4
+    assert plan["Unusable Synopses"] == 3

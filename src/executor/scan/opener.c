@@ -1,5 +1,6 @@
 #include "executor/scan/opener.h"
 
+#include "common/log.h"
 #include "synopsis/prune.h"
 
 /* A segment that has to be opened. */
@@ -22,17 +23,32 @@ GbFieldList unit_fields(GbArena *arena, const GbPlan *plan, bool all_match)
     return fields;
 }
 
+/* The log names only a query's first, as a lost group makes one of each member. */
+static void report_unusable(const GbSegmentRef *segment, GbTaskStats *stats)
+{
+    if (stats->unusable_synopses++ == 0) {
+        log_warning("a query is slower, as a synopsis of %s is missing, damaged or too new",
+                    segment->key);
+    }
+}
+
 /* Whether the query needs no more of the segment than how often each value of one field occurs. */
 static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef *segment,
-                           bool all_match)
+                           bool all_match, GbTaskStats *stats)
 {
     if (!job->task->pruning || !job->plan->weighted)
         return false;
 
     GbFieldList fields = unit_fields(arena, job->plan, all_match);
+    if (fields.count != 1)
+        return fields.count == 0;
+
+    /* Otherwise the field is the filter's, which pruning reports on. */
+    if (all_match && !summary_is_usable(segment, fields.items[0].path))
+        report_unusable(segment, stats);
+
     GbValueCounts counts;
-    return fields.count == 0 ||
-           (fields.count == 1 && summary_value_counts(arena, segment, fields.items[0], &counts));
+    return summary_value_counts(arena, segment, fields.items[0], &counts);
 }
 
 static bool any_block_may_match(const Candidate *candidate)
@@ -66,7 +82,8 @@ static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *ca
         Candidate candidate = candidates->items[i];
         if (!candidate.all_match) {
             candidate.blocks = verdicts->blocks;
-            stats->unusable_synopses += verdicts->unusable;
+            if (verdicts->unusable)
+                report_unusable(candidate.segment, stats);
             verdicts++;
         }
         if (any_block_may_match(&candidate))
@@ -157,7 +174,7 @@ bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *
         bool all_match = !filter || (job->task->pruning &&
                                      summary_verdict(arena, segment, filter) == GB_MATCH_ALL);
 
-        if (counts_suffice(arena, job, segment, all_match)) {
+        if (counts_suffice(arena, job, segment, all_match, stats)) {
             GbWorkUnit unit = {
                 .kind = GB_UNIT_OF_COUNTS, .all_match = all_match, .segment = segment};
             ARRAY_PUSH(arena, units, unit);

@@ -55,6 +55,7 @@ static void add_character(GbArena *arena, GbPattern *pattern, UChar32 character,
 static UChar32 next_character(GbBytes text, size_t *at)
 {
     UChar32 character = 0;
+    /* NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro */
     U8_NEXT_OR_FFFD((const uint8_t *)text.data, *at, text.length, character);
     return character;
 }
@@ -170,6 +171,12 @@ static GbPattern random_pattern(const Draw *draw)
     return pattern;
 }
 
+static const GbExpr *random_comparison(const Draw *draw, GbOp op, const GbExpr *field)
+{
+    return combine(draw->arena, op, field,
+                   expr_constant(draw->arena, field->type, random_constant(draw)));
+}
+
 static const GbExpr *random_atom(const Draw *draw)
 {
     static const GbOp comparisons[] = {
@@ -189,8 +196,12 @@ static const GbExpr *random_atom(const Draw *draw)
         GbDatum values[] = {random_constant(draw), random_constant(draw), random_constant(draw)};
         return expr_in(draw->arena, field, values, random_below(draw->random, 4));
     }
-    return combine(draw->arena, PICK(draw->random, comparisons), field,
-                   expr_constant(draw->arena, field->type, random_constant(draw)));
+    if (choice == 6) {
+        const GbExpr *from = random_comparison(draw, GB_OP_GREATER_EQUAL, field);
+        return combine(draw->arena, GB_OP_AND, from,
+                       random_comparison(draw, GB_OP_LESS_EQUAL, field));
+    }
+    return random_comparison(draw, PICK(draw->random, comparisons), field);
 }
 
 const GbExpr *random_filter(GbArena *arena, GbRandom *random, const Sealed *sealed, int depth)

@@ -11,7 +11,9 @@ typedef struct {
     size_t all;
 } Decided;
 
-/* Awkward events, with text in several scripts and cases, some of it long, and integers past 2^53.
+/*
+ * To the sample's NULLs, -0 and mixed types, this adds integers past 2^53, and text of several
+ * words in several scripts and cases, some of it too long for a bound or a dictionary.
  */
 static GbEvents *draw_events(GbArena *arena, GbRandom *random, size_t count)
 {
@@ -27,7 +29,7 @@ static GbEvents *draw_events(GbArena *arena, GbRandom *random, size_t count)
         buffer_printf(
             &lines, "{\"big\":90071992547409%02d,\"text\":\"%s", (int)random_below(random, 100),
             random_below(random, 3) ? "" : "a shared start that is longer than any bound ");
-        for (uint64_t left = random_below(random, 5); left > 0; left--)
+        for (uint64_t left = random_below(random, i == 100 ? 400 : 5); left > 0; left--)
             buffer_printf(&lines, "%s ", words[random_below(random, COUNT_OF(words))]);
         buffer_printf(&lines, "%d\"%s%s", (int)random_below(random, 1000),
                       event[1] == '}' ? "" : ",", event + 1);
@@ -72,6 +74,11 @@ static void assert_decides_more(Shelf *shelf, GbFieldRole role, GbFieldRole base
 static void ranges_are_never_wrong(void **state)
 {
     assert_decides_more(*state, GB_FIELD_METRIC, GB_FIELD_NONE);
+}
+
+static void dictionaries_are_never_wrong(void **state)
+{
+    assert_decides_more(*state, GB_FIELD_DIMENSION, GB_FIELD_METRIC);
 }
 
 static void sparse_filters_are_never_wrong(void **state)
@@ -152,7 +159,7 @@ int main(void)
         SHELF_TEST(ranges_are_never_wrong),           SHELF_TEST(sparse_filters_are_never_wrong),
         SHELF_TEST(the_chosen_kinds_are_never_wrong), SHELF_TEST(equality_filters_are_never_wrong),
         SHELF_TEST(gram_filters_are_never_wrong),     SHELF_TEST(crowded_filters_are_never_wrong),
-        SHELF_TEST(value_counts_are_exact),
+        SHELF_TEST(dictionaries_are_never_wrong),     SHELF_TEST(value_counts_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
