@@ -43,6 +43,7 @@ static inline GbGramPlace gram_place(const char *text, size_t gram_length, uint6
 {
     uint64_t gram = 0;
     memcpy(&gram, text, sizeof(gram));
+    /* NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): no table has grams of length 0 */
     gram &= UINT64_MAX >> (64 - (8 * gram_length));
 
     unsigned __int128 product = (unsigned __int128)gram * UINT64_C(0x9e3779b97f4a7c15);

@@ -37,6 +37,7 @@ static bool count_value(Counter *counter, GbValue value, size_t block, uint64_t 
     GbTally *tally = counter->tally;
     size_t slot = hash_value(value) & counter->slot_mask;
     while (counter->slots[slot] &&
+           /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a used slot has an entry */
            compare_values(tally->items[counter->slots[slot] - 1].value, value) != 0)
         slot = (slot + 1) & counter->slot_mask;
 
