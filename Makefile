@@ -14,7 +14,7 @@ FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
 TESTS ?= tests
 
 .PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check \
-	bench-catalog clean
+	bench-catalog file-check clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -64,6 +64,9 @@ scale-check: all
 
 bench-catalog: all
 	@PYTHONPATH=tests python -m benchmarks.catalog_scale $(ARGS)
+
+file-check: all
+	@PYTHONPATH=tests python -m benchmarks.file_check $(ARGS)
 
 clean:
 	rm -rf build build-sanitized

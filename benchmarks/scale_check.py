@@ -94,16 +94,20 @@ def run_checks(events: Events, repeats: int) -> Iterator[Check]:
         yield 0 < peak <= MEMORY_LIMIT, f"{role} peaks at {peak >> 20:,} MiB of private memory"
 
 
+def tell(checks: Iterator[Check]) -> int:
+    """Prints each, and counts those that failed."""
+    failures = 0
+    for passed, finding in checks:
+        print("ok    " if passed else "FAILED", finding, flush=True)
+        failures += not passed
+    return failures
+
+
 def main() -> int:
     parser = common_parser(__doc__)
     options = parser.parse_args()
     events = prepare_events(parser, options, "scale")
-
-    failures = 0
-    for passed, finding in run_checks(events, options.repeats):
-        print("ok    " if passed else "FAILED", finding, flush=True)
-        failures += not passed
-    return 1 if failures else 0
+    return 1 if tell(run_checks(events, options.repeats)) else 0
 
 
 if __name__ == "__main__":

@@ -189,6 +189,7 @@ BEGIN
     DELETE FROM gobble.batch WHERE dataset_id = target;
     DELETE FROM gobble.idempotency_key WHERE dataset_id = target;
     DELETE FROM gobble.kafka_source WHERE dataset_id = target;
+    DELETE FROM gobble.file_position WHERE dataset_id = target;
     DELETE FROM gobble.dataset_column WHERE dataset_id = target;
     DELETE FROM gobble.field WHERE dataset_id = target;
     PERFORM gobble.retire_segments(target);

@@ -3,6 +3,7 @@ core_sources += files(
   'collection.c',
   'connection.c',
   'failure.c',
+  'files.c',
   'kafka.c',
   'login.c',
   'partitions.c',

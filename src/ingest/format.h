@@ -45,6 +45,10 @@ typedef struct {
     /* Takes the next record; false if it needs more input. It leaves at most about an event. */
     bool (*cut)(GbCutter *cutter, GbRecord *record);
 
+    /* May be NULL. Rewrites the records of a whole chunk before they are parsed, on every core. */
+    bool (*convert)(const void *state, GbArena *arena, GbRecord *records, size_t count,
+                    GbError *error);
+
     /* With the contract of parser_add_in_place. */
     bool (*parse)(GbParser *parser, GbBytes text, const int64_t *time, GbParseOutcome *outcome,
                   GbError *error);

@@ -18,10 +18,13 @@ enum {
 typedef struct {
     GbArena *arena;
     GbArena *event_arena;
+    GbArena *converted; /* what the format makes of the records */
     GbParser *parser;
     bool has_chunk;
     uint64_t number;
     int64_t ingest_time;
+    GbBookmark end;
+    double fraction;
     GbBuffer text;
     GB_ARRAY(GbRecord) records;
 } Lane;
@@ -70,17 +73,60 @@ static void read_text(Load *load, Lane *lane)
     memset(buffer_reserve(text, GB_PARSE_PADDING), 0, GB_PARSE_PADDING);
     load->cutter.rest = cursor_over(buffer_bytes(text));
     load->cutter.is_last = source_is_finished(load->source);
-    load->cutter.is_idle = load->needs_input && text->length == rest.left;
+    load->cutter.is_idle = (load->needs_input && text->length == rest.left) ||
+                           load->input_error.kind == GB_ERROR_CANCELED;
+}
+
+/*
+ * Whether any of the record lies past what was loaded, which ends at `edge`. If it starts before
+ * that, the file has grown since: by lines that continue it, or by the rest of a line.
+ */
+static bool keep_new_part(const Load *load, const char *edge, GbRecord *record)
+{
+    GbBytes text = record->text.data ? record->text : (GbBytes){load->cutter.rest.next, 0};
+    if (text.data + text.length <= edge)
+        return false;
+    if (text.data >= edge)
+        return true;
+    if (text.length > load->cutter.event_bytes)
+        return false;
+
+    GbCutter rest = {.rest = cursor_over(text), .line = record->line};
+    cutter_take(&rest, (size_t)(edge - text.data));
+    bool is_at_line_end = edge[-1] == '\n' || *edge == '\n' || *edge == '\r';
+    cutter_skip_space(&rest);
+
+    record->text = (GbBytes){rest.rest.next, rest.rest.left};
+    record->line = rest.line;
+    if (!is_at_line_end)
+        record->fault = "the line was half written when the file was last loaded";
+    return record->text.length > 0;
 }
 
 static void cut_records(Load *load, Lane *lane)
 {
-    GbRecord record;
-    while (lane->records.count < MAX_CHUNK_RECORDS &&
-           load->options->format->cut(&load->cutter, &record))
-        ARRAY_PUSH(lane->arena, &lane->records, record);
+    const GbLoadOptions *options = load->options;
+    GbBytes text = buffer_bytes(&lane->text);
+    uint64_t offset = options->marker ? bookmarker_place(options->marker).length : 0;
+    uint64_t loaded = options->loaded_length - GB_MIN(offset, options->loaded_length);
+    const char *edge = text.data + GB_MIN(loaded, text.length);
 
-    load->needs_input = lane->records.count < MAX_CHUNK_RECORDS;
+    size_t max_count = options->chunk_records ? GB_MIN(options->chunk_records, MAX_CHUNK_RECORDS)
+                                              : MAX_CHUNK_RECORDS;
+    GbRecord record;
+    while (lane->records.count < max_count && options->format->cut(&load->cutter, &record)) {
+        if (loaded == 0 || keep_new_part(load, edge, &record))
+            ARRAY_PUSH(lane->arena, &lane->records, record);
+    }
+
+    if (options->marker) {
+        bookmarker_pass(options->marker,
+                        (GbBytes){text.data, text.length - load->cutter.rest.left});
+        lane->end = bookmarker_place(options->marker);
+    }
+    lane->fraction = source_fraction(load->source);
+
+    load->needs_input = lane->records.count < max_count;
     load->is_cut_to_end =
         load->needs_input && (load->cutter.is_last || load->input_error.kind != GB_OK);
 }
@@ -90,6 +136,7 @@ static bool cut_chunk(Load *load, Lane *lane)
     if (!lane->arena) {
         lane->arena = arena_create();
         lane->event_arena = arena_create();
+        lane->converted = arena_create();
         lane->parser = parser_create(&load->options->parsing);
         lane->text.arena = lane->arena;
     }
@@ -140,7 +187,8 @@ static size_t parse_batch(Load *load, Lane *lane, size_t next, GbLoadedChunk *ch
 }
 
 /* Runs in the chunk's turn. */
-static void hand_on(Load *load, const GbLoadedChunk *chunk, const GbLoadSummary *summary)
+static void hand_on(Load *load, const Lane *lane, const GbLoadedChunk *chunk,
+                    const GbLoadSummary *summary)
 {
     const GbLoadOptions *options = load->options;
     if (!load->has_failed && load->growth > options->growth_limit) {
@@ -156,23 +204,41 @@ static void hand_on(Load *load, const GbLoadedChunk *chunk, const GbLoadSummary 
     else if (!options->take(options->context, chunk, load->error))
         load->has_failed = true;
 
-    if (!load->has_failed)
-        load_summary_merge(load->summary, summary);
+    if (load->has_failed)
+        return;
+    load_summary_merge(load->summary, summary);
+    if (options->observe)
+        options->observe(options->context, summary, lane->fraction);
+}
+
+static bool convert_records(const Load *load, Lane *lane, GbError *error)
+{
+    const GbInputFormat *format = load->options->format;
+    arena_reset(lane->converted);
+    return !format->convert || format->convert(load->cutter.state, lane->converted,
+                                               lane->records.items, lane->records.count, error);
 }
 
 static void process_chunk(Load *load, Lane *lane)
 {
-    GbLoadedChunk chunk = {.arena = arena_create(), .ingest_time = lane->ingest_time};
+    GbLoadedChunk chunk = {
+        .arena = arena_create(), .ingest_time = lane->ingest_time, .end = lane->end};
     GbLoadSummary summary = {.arena = arena_create()};
+    GbError failure;
+    bool is_converted = convert_records(load, lane, &failure);
     for (size_t next = 0;
-         next < lane->records.count && load->growth <= load->options->growth_limit;)
+         is_converted && next < lane->records.count && load->growth <= load->options->growth_limit;)
         next = parse_batch(load, lane, next, &chunk, &summary);
 
     pthread_mutex_lock(&load->output_lock);
     while (load->turn != lane->number)
         pthread_cond_wait(&load->turn_changed, &load->output_lock);
 
-    hand_on(load, &chunk, &summary);
+    if (!is_converted && !load->has_failed) {
+        *load->error = failure;
+        load->has_failed = true;
+    }
+    hand_on(load, lane, &chunk, &summary);
     load->turn++;
     pthread_cond_broadcast(&load->turn_changed);
     pthread_mutex_unlock(&load->output_lock);
@@ -205,7 +271,8 @@ bool load_source(GbSource *source, const GbLoadOptions *options, GbLoadSummary *
         .cutter.event_bytes = options->parsing.limits.event_bytes,
         .cutter.parsing = &options->parsing,
         .cutter.wrapping = options->wrapping,
-        .cutter.state = arena_zalloc(arena, 1, options->format->state_size),
+        .cutter.state =
+            options->state ? options->state : arena_zalloc(arena, 1, options->format->state_size),
         .output_lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_changed = PTHREAD_COND_INITIALIZER,
         .summary = summary,
@@ -218,6 +285,7 @@ bool load_source(GbSource *source, const GbLoadOptions *options, GbLoadSummary *
 
     for (size_t i = 0; i < lane_count; i++) {
         parser_destroy(load.lanes[i].parser);
+        arena_destroy(load.lanes[i].converted);
         arena_destroy(load.lanes[i].event_arena);
         arena_destroy(load.lanes[i].arena);
     }

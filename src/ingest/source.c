@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -39,10 +40,20 @@ static bool refill_from_descriptor(GbSource *source, GbError *error)
     return true;
 }
 
+static double measure_descriptor(const GbSource *source)
+{
+    int descriptor = ((const DescriptorSource *)source)->descriptor;
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return -1;
+    return GB_MIN((double)lseek(descriptor, 0, SEEK_CUR) / (double)status.st_size, 1);
+}
+
 GbSource *source_from_descriptor(GbArena *arena, int descriptor)
 {
     DescriptorSource *self = ARENA_NEW(arena, DescriptorSource);
     self->source.refill = refill_from_descriptor;
+    self->source.measure = measure_descriptor;
     self->descriptor = descriptor;
     return &self->source;
 }
@@ -53,6 +64,13 @@ void source_close(GbSource *source)
         if (source->release)
             source->release(source);
     }
+}
+
+double source_fraction(const GbSource *source)
+{
+    while (source && !source->measure)
+        source = source->beneath;
+    return source ? source->measure(source) : -1;
 }
 
 bool source_fill(GbSource *source, GbError *error)

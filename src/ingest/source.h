@@ -14,7 +14,8 @@ struct GbSource {
     /* Makes `pending`, which is empty, hold the next bytes if any are ready, or sets `has_ended`.
      */
     bool (*refill)(GbSource *source, GbError *error);
-    void (*release)(GbSource *source); /* may be NULL */
+    void (*release)(GbSource *source);         /* may be NULL */
+    double (*measure)(const GbSource *source); /* may be NULL; see source_fraction */
     GbSource *beneath;
 
     GbBytes pending; /* valid until the next refill */
@@ -31,6 +32,9 @@ GbSource *source_from_bytes(GbArena *arena, GbBytes bytes);
 GbSource *source_from_descriptor(GbArena *arena, int descriptor);
 
 void source_close(GbSource *source);
+
+/* How much of it has been read, from 0 to 1, or -1 if that is not known. */
+double source_fraction(const GbSource *source);
 
 static inline bool source_is_finished(const GbSource *source)
 {

@@ -27,7 +27,7 @@ def send_file(instance: Instance, dataset: str, data: bytes, **options: str) -> 
     if "format" in options:
         options["input_format"] = options.pop("format")
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-    done = instance.run("ingest", dataset, path, *flags, check=False)
+    done = instance.run("ingest", dataset, path, "--again", *flags, check=False)
     path.unlink()
 
     stored = re.search(r"Stored (\d+) event", done.stdout)

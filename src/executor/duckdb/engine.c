@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "common/clock.h"
+#include "executor/duckdb/database.h"
 #include "executor/duckdb/statement.h"
 #include "executor/duckdb/table_function.h"
 
@@ -13,26 +14,6 @@ struct GbEngine {
 struct GbEngineSession {
     duckdb_connection connection;
 };
-
-static duckdb_config make_config(GbArena *arena, size_t threads, uint64_t memory_bytes,
-                                 const char *spill_folder)
-{
-    const char *settings[][2] = {
-        {"threads", arena_printf(arena, "%zu", threads)},
-        {"memory_limit", arena_printf(arena, "%lluB", (unsigned long long)memory_bytes)},
-        {"temp_directory", spill_folder},
-        {"preserve_insertion_order", "false"},
-        {"autoinstall_known_extensions", "false"},
-        {"autoload_known_extensions", "false"},
-        {"enable_external_access", "false"},
-    };
-
-    duckdb_config config = NULL;
-    duckdb_create_config(&config);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        duckdb_set_config(config, settings[i][0], settings[i][1]);
-    return config;
-}
 
 static bool prepare_database(GbArena *arena, GbEngine *engine, GbError *error)
 {
@@ -52,16 +33,15 @@ GbEngine *engine_open(GbArena *arena, size_t threads, uint64_t memory_bytes,
                       const char *spill_folder, GbError *error)
 {
     GbEngine *engine = ARENA_NEW(arena, GbEngine);
-    duckdb_config config = make_config(arena, threads, memory_bytes, spill_folder);
-    char *message = NULL;
-    duckdb_state state = duckdb_open_ext(NULL, &engine->database, config, &message);
-    duckdb_destroy_config(&config);
-
-    if (state != DuckDBSuccess) {
-        error_set(error, GB_ERROR_INTERNAL, "cannot start DuckDB: %s", message);
-        duckdb_free(message);
+    const GbDatabaseSetting settings[] = {
+        {"threads", arena_printf(arena, "%zu", threads)},
+        {"memory_limit", arena_printf(arena, "%lluB", (unsigned long long)memory_bytes)},
+        {"temp_directory", spill_folder},
+        {"preserve_insertion_order", "false"},
+        {"enable_external_access", "false"},
+    };
+    if (!database_open(settings, COUNT_OF(settings), &engine->database, error))
         return NULL;
-    }
     if (!prepare_database(arena, engine, error)) {
         engine_close(engine);
         return NULL;

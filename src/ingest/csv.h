@@ -1,0 +1,14 @@
+/* CSV and TSV as spreadsheets save them. Each row becomes the JSON object of its cells. */
+#pragma once
+
+#include "ingest/csv_layout.h"
+#include "ingest/load.h"
+
+typedef struct GbCsvTable GbCsvTable;
+
+/* Studies the start of a table, which must outlast it, and sets the options to load all of it. */
+GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options, GbNotes *notes,
+                     GbError *error);
+
+/* Accepts NULL. */
+void csv_close(GbCsvTable *table);

@@ -1,0 +1,11 @@
+/* What each column of a table holds, by the vote of its first cells. */
+#pragma once
+
+#include "ingest/csv_layout.h"
+
+/* Sets each column's `is_text` and `mark`. It fails if the rows leave a number ambiguous. */
+bool csv_columns_judge(GbCsvReader *reader, GbCsvLayout *layout, GbRecord *rows, size_t count,
+                       GbDecimalMark given_mark, GbError *error);
+
+/* Says that the cell may be either of two numbers, and how to settle that. */
+const char *csv_columns_ambiguity(GbArena *arena, const GbCsvColumn *column, GbBytes cell);
