@@ -12,8 +12,9 @@ SANITIZERS := -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false
 # `make lint-c FILES="src/store/*.c"` checks only those; `make test TESTS=tests/store` likewise.
 FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
 TESTS ?= tests
+SECONDS ?= 600
 
-.PHONY: all deps demo sanitized test lint lint-c lint-python format bench scale-check \
+.PHONY: all deps demo sanitized fuzz test lint lint-c lint-python format bench scale-check \
 	bench-catalog file-check clean
 
 all: build/build.ninja
@@ -31,6 +32,14 @@ build/build.ninja: | deps
 build-sanitized/build.ninja: | deps
 	@$(call setup,$(SANITIZERS))
 
+# libFuzzer needs Clang, which borrows GCC's sysroot and libraries.
+CLANG_FLAGS = --sysroot=$$($(CC) -print-sysroot) \
+	--gcc-install-dir=$$(dirname $$($(CC) -print-libgcc-file-name)) -B$(DEPS)/x86_64-conda-linux-gnu/bin
+
+build-fuzz/build.ninja: | deps
+	@flags="$(CLANG_FLAGS)"; export CC="clang-22 $$flags" CXX="clang++-22 $$flags"; \
+	$(call setup,$(SANITIZERS) -Dfuzz=true -Dwerror=false -Dwarning_level=0)
+
 demo: all
 	@scripts/demo
 
@@ -39,6 +48,10 @@ sanitized: build-sanitized/build.ninja
 
 test: all sanitized
 	@pytest -q --numprocesses=2 --dist=loadfile $(TESTS)
+
+# `make fuzz TARGETS="json logs" SECONDS=60` runs only those, for a minute each.
+fuzz: build-fuzz/build.ninja
+	@scripts/fuzz $(SECONDS) $(TARGETS)
 
 lint: lint-python lint-c
 
@@ -69,4 +82,4 @@ file-check: all
 	@PYTHONPATH=tests python -m benchmarks.file_check $(ARGS)
 
 clean:
-	rm -rf build build-sanitized
+	rm -rf build build-sanitized build-fuzz

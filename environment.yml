@@ -35,3 +35,4 @@ dependencies:
   - mypy=2
   - clang-tools=22.1
   - clang-22=22.1  # holds the compiler's own headers, which clang-tidy needs
+  - compiler-rt22=22.1  # libFuzzer

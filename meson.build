@@ -33,9 +33,12 @@ add_project_arguments(
   '-Wmissing-prototypes',
   '-Wstrict-prototypes',
   # The scan and codec loops are written to be vectorised.
-  '-fvect-cost-model=dynamic',
+  cc.get_supported_arguments('-fvect-cost-model=dynamic'),
   language: 'c',
 )
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
+endif
 add_project_link_arguments('-Wl,-rpath,' + deps_prefix / 'lib', language: ['c', 'cpp'])
 
 # Each artefact keeps only the libraries that it uses, as Meson links with --as-needed.
@@ -97,3 +100,4 @@ subdir('src/generator')
 subdir('src/cli')
 executable('gobble', program_sources, generator_sources, link_language: 'cpp', dependencies: core)
 subdir('tests/unit')
+subdir('tests/fuzz')

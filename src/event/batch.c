@@ -303,6 +303,8 @@ static bool decode_body(GbEvents *events, GbCursor *body)
     size_t event_count = cursor_count(body);
     size_t leaf_count = cursor_below(body, MAX_BODY_BYTES / sizeof(GbValue));
     GbCursor *streams = read_paths(events, body);
+    if (leaf_count > event_count * events->paths.strings.count)
+        return false;
 
     ARRAY_RESERVE(events->arena, &events->times, event_count);
     ARRAY_RESERVE(events->arena, &events->leaf_starts, event_count);

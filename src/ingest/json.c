@@ -72,6 +72,7 @@ static bool extend_over_litter(const GbCutter *cutter, State *state, size_t *end
 static bool take_value(GbCutter *cutter, State *state, size_t indent, GbRecord *record)
 {
     size_t end = 0;
+    uint64_t element = state->is_in_array ? state->element + 1 : 0;
     state->search = (GbJsonSearch){.indent = indent};
 
     if (json_search_end(&state->search, in_sight(cutter), &end)) {
@@ -90,9 +91,9 @@ static bool take_value(GbCutter *cutter, State *state, size_t indent, GbRecord *
     }
 
     *record =
-        (GbRecord){.line = cutter->line, .element = state->is_in_array ? ++state->element : 0};
+        (GbRecord){.line = cutter->line, .element = element, .warnings = state->next_warnings};
     record->text = cutter_take(cutter, end);
-    record->warnings = state->next_warnings;
+    state->element = element;
     state->next_warnings = 0;
     state->has_objects |= !state->is_in_array;
     return true;
