@@ -97,6 +97,7 @@ GbParser *parser_create(const GbParseOptions *options)
     parser->draft.arena = arena;
     parser->time_rules = (GbTimeRules){
         .format = options->time_format,
+        .order = options->date_order,
         .zone = options->time_zone ? local_zone_open(options->time_zone) : NULL,
         .year = read_year(options->year),
     };

@@ -10,6 +10,7 @@
 #include "common/limits.h"
 #include "event/events.h"
 #include "event/scan.h"
+#include "event/timestamp.h"
 
 #define GB_NUL_BYTES_MESSAGE                                                                       \
     "the event holds NUL bytes; if it is UTF-16, name that with --encoding or a charset"
@@ -31,6 +32,7 @@ typedef struct {
     const char *time_format; /* as in GbTimeRules; NULL for the usual spellings */
     const char *time_zone;   /* of times that name none, for local_zone_open; NULL for UTC */
     const char *year;        /* of times that name none; NULL for the latest that is past */
+    GbDateOrder date_order;
 } GbParseOptions;
 
 typedef struct {

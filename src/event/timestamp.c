@@ -72,8 +72,10 @@ static GbTimeVerdict read_written(GbBytes text, const char *format, const GbTime
     GbWrittenTime written;
     if (text.length == 0 || written_time_read(text, format, &written) != text.length)
         return GB_TIME_UNREADABLE;
-    if (written.is_ambiguous)
+    if (written.is_ambiguous && rules->order == GB_ORDER_UNKNOWN)
         return GB_TIME_AMBIGUOUS;
+    if (written.is_ambiguous && rules->order == GB_MONTH_FIRST)
+        written.date = (GbDate){written.date.year, written.date.day, written.date.month};
     return place(&written, rules, time) ? GB_TIME_READ : GB_TIME_UNREADABLE;
 }
 

@@ -8,12 +8,20 @@
 #include "event/local_zone.h"
 #include "event/number.h"
 
+/* Of a date such as 01/02/2026. */
+typedef enum {
+    GB_ORDER_UNKNOWN,
+    GB_DAY_FIRST,
+    GB_MONTH_FIRST,
+} GbDateOrder;
+
 /* What a time may leave unsaid. */
 typedef struct {
     const char *format; /* as for written_time_read, or "%s" for seconds; NULL for the usual */
     GbLocalZone *zone;  /* NULL for UTC */
     int year;           /* 0 for the latest that does not put the time over a day after `now` */
     int64_t now;
+    GbDateOrder order;
 } GbTimeRules;
 
 typedef enum {

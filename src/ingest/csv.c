@@ -1,6 +1,7 @@
 #include "ingest/csv.h"
 
 #include "ingest/csv_columns.h"
+#include "ingest/csv_time.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* Every event repeats the names, so a chunk has only as many rows as keep them below this. */
@@ -137,7 +138,8 @@ static void write_faults(GbArena *arena, GbCsvTable *table)
         arena, "the row is larger than the limit of %zu bytes", layout->dialect.max_bytes);
 }
 
-static bool judge_columns(GbCsvTable *table, GbCsvSample sample, GbError *error)
+static bool judge_columns(GbCsvTable *table, GbCsvSample sample, GbParseOptions *parsing,
+                          GbError *error)
 {
     GbCsvTable trial = *table;
     GbCutter cutter = {
@@ -148,8 +150,10 @@ static bool judge_columns(GbCsvTable *table, GbCsvSample sample, GbError *error)
     for (GbRecord row; rows.count < MAX_SAMPLE_ROWS && cut(&cutter, &row);)
         ARRAY_PUSH(arena, &rows, row);
 
-    bool was_judged = csv_columns_judge(table->reader, &table->layout, rows.items, rows.count,
-                                        sample.mark, error);
+    bool was_judged =
+        csv_columns_judge(table->reader, &table->layout, rows.items, rows.count, sample.mark,
+                          error) &&
+        csv_time_judge(table->reader, &table->layout, rows.items, rows.count, parsing, error);
     arena_destroy(arena);
     return was_judged;
 }
@@ -171,7 +175,7 @@ static bool study(GbArena *arena, GbCsvTable *table, GbCsvSample sample, GbLoadO
     options->format = &csv_format;
     options->state = table;
     options->chunk_records = (MAX_CHUNK_KEY_BYTES / key_bytes) + 1;
-    return judge_columns(table, sample, error);
+    return judge_columns(table, sample, &options->parsing, error);
 }
 
 GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options, GbNotes *notes,
@@ -184,6 +188,19 @@ GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options,
 
     csv_close(table);
     return NULL;
+}
+
+const GbExpectedColumn *csv_expected_columns(GbArena *arena, const GbCsvTable *table)
+{
+    const GbCsvLayout *layout = &table->layout;
+    GbExpectedColumn *expected =
+        ARENA_ARRAY(arena, GbExpectedColumn, layout->dialect.max_width + 1);
+    for (size_t i = 0, count = 0; i < layout->dialect.max_width; i++) {
+        const GbCsvColumn *column = &layout->columns[i];
+        if (column->number_kind != GB_KIND_NULL)
+            expected[count++] = (GbExpectedColumn){column->path, column->number_kind};
+    }
+    return expected;
 }
 
 void csv_close(GbCsvTable *table)

@@ -10,5 +10,8 @@ typedef struct GbCsvTable GbCsvTable;
 GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options, GbNotes *notes,
                      GbError *error);
 
+/* For the writer: the columns that are to be numeric even if their first cell is a word. */
+const GbExpectedColumn *csv_expected_columns(GbArena *arena, const GbCsvTable *table);
+
 /* Accepts NULL. */
 void csv_close(GbCsvTable *table);

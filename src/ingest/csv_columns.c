@@ -36,6 +36,17 @@ static bool is_text(const Votes *votes)
     return votes->counts[GB_CSV_CODE] > 0 || votes->counts[GB_CSV_TEXT] > typed;
 }
 
+static GbValueKind number_kind(const Votes *votes)
+{
+    const size_t *counts = votes->counts;
+    if (is_text(votes) || counts[GB_CSV_TEXT] == 0)
+        return GB_KIND_NULL;
+    if (counts[GB_CSV_POINT_NUMBER] || counts[GB_CSV_COMMA_NUMBER] ||
+        counts[GB_CSV_AMBIGUOUS_NUMBER])
+        return GB_KIND_FRACTION;
+    return counts[GB_CSV_INTEGER] ? GB_KIND_INTEGER : GB_KIND_NULL;
+}
+
 static GbDecimalMark shown_mark(const Votes *votes)
 {
     size_t points = votes->counts[GB_CSV_POINT_NUMBER];
@@ -92,8 +103,10 @@ bool csv_columns_judge(GbCsvReader *reader, GbCsvLayout *layout, GbRecord *rows,
     poll.columns = ARENA_ARRAY(poll.arena, Votes, poll.width);
 
     bool was_judged = csv_split(reader, &layout->dialect, rows, count, count_cells, &poll, error);
-    for (size_t i = 0; i < poll.width; i++)
+    for (size_t i = 0; i < poll.width; i++) {
         layout->columns[i].is_text = is_text(&poll.columns[i]);
+        layout->columns[i].number_kind = number_kind(&poll.columns[i]);
+    }
 
     was_judged = was_judged && choose_marks(&poll, layout, given_mark, error);
     arena_destroy(poll.arena);

@@ -3,7 +3,7 @@
 
 #include "ingest/csv_layout.h"
 
-/* Sets each column's `is_text` and `mark`. It fails if the rows leave a number ambiguous. */
+/* Fills in what each column holds. It fails if the rows leave a number ambiguous. */
 bool csv_columns_judge(GbCsvReader *reader, GbCsvLayout *layout, GbRecord *rows, size_t count,
                        GbDecimalMark given_mark, GbError *error);
 

@@ -6,6 +6,7 @@
 #include "common/clock.h"
 #include "common/intern.h"
 #include "common/json_text.h"
+#include "event/path.h"
 #include "event/timestamp.h"
 
 #define SEPARATORS ",;\t|"
@@ -222,6 +223,10 @@ static void name_columns(GbArena *arena, const TopRow *header, GbCsvLayout *layo
         GbBuffer key = {.arena = arena};
         json_append_string(&key, name);
         column->key = buffer_bytes(&key);
+
+        GbBuffer path = {.arena = arena};
+        path_append_key(&path, name);
+        column->path = buffer_string(&path);
     }
 }
 

@@ -3,13 +3,17 @@
 
 #include "ingest/csv_cell.h"
 #include "ingest/csv_split.h"
+#include "ingest/tally.h"
 
 #define GB_CSV_SAMPLE_BYTES GB_MIB
 
 typedef struct {
-    GbBytes key;   /* its distinct name, as JSON */
+    GbBytes key; /* its distinct name, as JSON */
+    const char *path;
     bool is_named; /* by the header */
-    bool is_text;  /* even its cells that look like numbers */
+
+    bool is_text;            /* even its cells that look like numbers */
+    GbValueKind number_kind; /* if words are among its numbers, and may come first; else null */
     GbDecimalMark mark;
 } GbCsvColumn;
 

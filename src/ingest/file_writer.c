@@ -119,6 +119,7 @@ bool file_writer_commit(GbFileWriter *writer, const GbLoadedChunk *chunk, GbErro
         .ingest_time = chunk->ingest_time,
         .batches = chunk->batches.items,
         .batch_count = chunk->batches.count,
+        .columns = writer->columns,
         .idempotency_key = random_secret(chunk->arena, KEY_BYTES),
         .make_reply = keep_warnings,
         .reply_context = &writer->warnings,

@@ -16,6 +16,7 @@ typedef struct {
     const GbFileTarget *target;
     const char *path; /* absolute; NULL for a stream, which has no position */
     GbFilePosition position;
+    const GbExpectedColumn *columns; /* as in GbWriteRequest */
     GbInternTable warnings; /* the first distinct ones, as every chunk may bring the same */
 } GbFileWriter;
 

@@ -7,6 +7,7 @@ core_sources += files(
   'csv_layout.c',
   'csv_row.c',
   'csv_split.c',
+  'csv_time.c',
   'decompress.c',
   'discovery.c',
   'encoding.c',

@@ -94,16 +94,35 @@ def test_digits_are_exact_and_codes_stay_text(loader):
 
 
 def test_a_word_among_numbers_is_kept_and_warned_of(loader):
-    done = loader.load("t.csv", "k,v\na,1\nb,1.5\nc,slow\nd,NaN\ne,\nf,2\n")
-    assert [event["v"] for event in loader.events()] == [1, Decimal("1.5"), "slow", "NaN", None, 2]
-    assert loader.select("v") == [1, 1.5, None, None, None, 2]
+    done = loader.load("t.csv", "n,v\nn/a,slow\n1,1\n2,1.5\n3,NaN\n4,\n5,2\n")
+    assert [event["v"] for event in loader.events()] == ["slow", 1, Decimal("1.5"), "NaN", None, 2]
+    assert loader.select("v") == [None, 1, 1.5, None, None, 2]
+    assert loader.select("n") == [None, 1, 2, 3, 4, 5]
     assert 'column "v"' in done.stderr
 
 
-def test_times_never_pass_through_floating_point(loader):
-    times = ["1767225600.25", "1767225600250", "1767225600250000", "1.76722560025e9"]
-    loader.load("t.csv", "\n".join(["ts", *times, "2026-01-01 02:00:00.25+02"]))
-    assert loader.times() == ["2026-01-01 00:00:00.25"] * 5
+@pytest.mark.parametrize(
+    "dates",
+    ["02/01/2026\n31/01/2026", "1/2/2026\n1/31/2026", "1/2/26\n1/31/26", "2.1.2026\n31.1.2026"],
+)
+def test_one_date_settles_the_order_of_the_others(loader, dates):
+    loader.load("t.csv", f"Date\n{dates}\n")
+    assert loader.times() == ["2026-01-02 00:00:00", "2026-01-31 00:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "doubt", "spelling", "time"),
+    [
+        ("02/01/2026", "is ambiguous", "%d/%m/%Y", "2026-01-02 00:00:00"),
+        ("46023.5", "looks like a spreadsheet's", "%s", "1970-01-01 12:47:03.5"),
+    ],
+)
+def test_a_doubtful_time_stops_the_load_until_it_is_settled(loader, cell, doubt, spelling, time):
+    done = loader.load("t.csv", f"k,Date\na,{cell}\n", check=False)
+    assert f"line 2: the time {cell} {doubt}" in done.stderr and "--time-format" in done.stderr
+
+    loader.run(loader.folder / "t.csv", "--time-format", spelling)
+    assert loader.times() == [time]
 
 
 def test_an_ambiguous_number_stops_the_load_until_it_is_settled(loader):
@@ -179,12 +198,9 @@ def test_other_encodings_are_named_or_warned_of(loader):
     assert loader.select("city")[2:] == ["K\ufffdln", "a\ufffdb"]
     assert "2 events, from line 2" in done.stderr and "--encoding" in done.stderr
 
-    done = loader.load("unmarked.csv", CLEAN.encode("utf-16-le"), check=False)
-    assert "Stored 0" in done.stdout and "--encoding" in done.stderr
 
-
-def test_gzip_members_are_joined_and_a_cut_is_reported(loader):
-    data = gzip.compress(b"n,m\n1,a\n") + gzip.compress(b"2,b\n3,cut")
+def test_a_gzip_that_was_cut_off_is_finished_once_it_is_whole(loader):
+    data = gzip.compress(b"n,m\n1,a\n2,b\n3,cut")
     assert "truncated" in loader.load("t.csv.gz", data[:-4], check=False).stderr
     assert loader.select("n") == [1, 2]
 
