@@ -29,6 +29,7 @@ dependencies:
   - pytest-xdist=3
   - psycopg=3.3
   - hypothesis=6
+  - msgpack-python=1.2
   - pyarrow=24
   - minio-server=2025.01
   - ruff=0.16

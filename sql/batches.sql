@@ -69,6 +69,21 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT coalesce(sum(octet_length(blob)), 0) FROM gobble.batch WHERE dataset_id = target
 $$;
 
+-- For INSERT and COPY: how many more bytes the hot tail takes. It refuses if that is none.
+CREATE FUNCTION gobble.hot_tail_room(target bigint) RETURNS bigint
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    room bigint := gobble.policy_value(target, 'hot_tail_bytes')::bigint - gobble.hot_bytes(target);
+BEGIN
+    IF room <= 0 THEN
+        PERFORM gobble.refuse('insufficient_resources',
+            format('the hot tail of %s is full', gobble.table_name(target)),
+            'Try again once sealing has caught up, or write less in one transaction. The policy''s '
+            'hot_tail_bytes bounds it.');
+    END IF;
+    RETURN room;
+END $$;
+
 -- For INSERT and COPY: stores a batch, returns its first event id, and has the keeper discover its
 -- fields after the commit. It trusts the blob, so the wrapper calls it as the table's owner, once
 -- PostgreSQL has checked the user's right to insert.

@@ -6,6 +6,7 @@
 #include "gateway/routes.h"
 #include "gateway/upload.h"
 #include "ingest/encoding.h"
+#include "ingest/msgpack.h"
 
 static void append_warning(GbBuffer *out, const char *warning)
 {
@@ -70,6 +71,31 @@ static bool choose_format(GbRequest *request, GbSource *source, GbLoadOptions *o
     return options->format;
 }
 
+/* Its growth is known only afterwards, so memory is claimed for ever larger tries. */
+static bool convert_msgpack(GbRequest *request, GbBytes *body, GbError *error)
+{
+    const char *type = request_header(request, "Content-Type");
+    if (!type || !strcasestr(type, "msgpack"))
+        return true;
+
+    size_t limit = request->gateway->limits.request_bytes;
+    GbBuffer text = {.arena = request->arena};
+    size_t room = 0;
+    do {
+        size_t more = GB_MIN(2 * (body->length + room), limit - room);
+        if (!request_claim_memory(request, more, error))
+            return false;
+
+        room += more;
+        text.length = 0;
+        if (msgpack_to_ndjson(*body, room, &text, error)) {
+            *body = (GbBytes){buffer_string(&text), text.length};
+            return true;
+        }
+    } while (error->kind == GB_ERROR_LIMIT && room < limit);
+    return false;
+}
+
 static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbError *error)
 {
     GbRequest *request = upload->request;
@@ -104,7 +130,10 @@ static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
     upload->write.dataset = upload->request->wildcard;
     upload->write.make_reply = make_reply;
     upload->write.reply_context = &upload->summary;
-    if (!parse_body(upload, upload->body, upload->write.ingest_time, error))
+
+    GbBytes text = upload->body;
+    if (!convert_msgpack(upload->request, &text, error) ||
+        !parse_body(upload, text, upload->write.ingest_time, error))
         return false;
 
     if (upload->summary.accepted == 0 && upload->summary.rejected > 0)

@@ -8,8 +8,7 @@
 
 enum {
     MAX_KEY_LENGTH = 255,
-    /* For the memory claim: deflate's best ratio, and what parsing takes for each byte of text. */
-    INFLATION = 1032,
+    /* For the memory claim: what parsing takes for each byte of text. */
     PARSING_OVERHEAD = 6,
 };
 
@@ -24,9 +23,7 @@ static bool is_valid_key(const char *key)
 static bool read_body(GbRequest *request, GbBytes *text, GbError *error)
 {
     size_t limit = request->gateway->limits.request_bytes;
-    size_t size = request->body.length;
-    if (decompress_is_needed(request->body))
-        size = GB_MIN(size * INFLATION, limit);
+    size_t size = GB_MIN(decompress_bound(request->body), limit);
 
     size_t in_work = GB_MIN(size, parallel_core_count() * GB_UPLOAD_CHUNK_BYTES);
     if (!request_claim_memory(request, size + (in_work * PARSING_OVERHEAD), error))

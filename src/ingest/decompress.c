@@ -11,6 +11,7 @@ typedef struct Decompressor Decompressor;
 typedef struct {
     const char *name;
     const char *signature;
+    size_t best_ratio;
     bool (*start)(Decompressor *self);
     /* Turns some of the input into the source's pending bytes. Gives NULL, or what is wrong. */
     const char *(*step)(Decompressor *self, GbSource *input);
@@ -86,10 +87,10 @@ static void release_zstd(GbSource *source)
 }
 
 static const Compression compressions[] = {
-    {"gzip", "\x1f\x8b", start_gzip, step_gzip, release_gzip},
-    {"zstd", "\x28\xb5\x2f\xfd", start_zstd, step_zstd, release_zstd},
+    {"gzip", "\x1f\x8b", 1032, start_gzip, step_gzip, release_gzip},
+    {"zstd", "\x28\xb5\x2f\xfd", 32768, start_zstd, step_zstd, release_zstd},
     /* pzstd starts with a frame that is to be skipped. */
-    {"zstd", "\x50\x2a\x4d\x18", start_zstd, step_zstd, release_zstd},
+    {"zstd", "\x50\x2a\x4d\x18", 32768, start_zstd, step_zstd, release_zstd},
 };
 
 static const Compression *find_compression(GbBytes start)
@@ -101,9 +102,10 @@ static const Compression *find_compression(GbBytes start)
     return NULL;
 }
 
-bool decompress_is_needed(GbBytes start)
+size_t decompress_bound(GbBytes body)
 {
-    return find_compression(start);
+    const Compression *compression = find_compression(body);
+    return body.length * (compression ? compression->best_ratio : 1);
 }
 
 static bool refill(GbSource *source, GbError *error)

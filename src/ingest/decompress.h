@@ -3,7 +3,8 @@
 
 #include "ingest/source.h"
 
-bool decompress_is_needed(GbBytes start);
+/* The most that a whole body can inflate to; its own length if it is not compressed. */
+size_t decompress_bound(GbBytes body);
 
 /*
  * Stacks decompression on *source if its first bytes call for it. `expected` is the name of a

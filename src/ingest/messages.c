@@ -11,7 +11,7 @@
 struct GbMessageReader {
     GbArena *arena;
     GbArena *message_arena;
-    GbLimits limits;
+    const GbParseOptions *options;
     GbParser *parser;
     GbLoadedChunk *chunk;
 
@@ -28,7 +28,7 @@ GbMessageReader *message_reader_create(const GbParseOptions *options, GbLoadedCh
     *reader = (GbMessageReader){
         .arena = arena,
         .message_arena = arena_create(),
-        .limits = options->limits,
+        .options = options,
         .parser = parser_create(options),
         .chunk = chunk,
         .event_arena = arena_create(),
@@ -61,10 +61,10 @@ static bool unpack(GbMessageReader *reader, GbBytes *message, GbError *error)
     GbArena *arena = reader->message_arena;
     GbBuffer text = {.arena = arena};
     GbSource *source = source_from_bytes(arena, *message);
-    bool was_read =
-        decompress_source(arena, &source, NULL, error) &&
-        encoding_decode_source(arena, &source, NULL, error) &&
-        (!source->beneath || source_read_all(source, reader->limits.event_bytes, &text, error));
+    bool was_read = decompress_source(arena, &source, NULL, error) &&
+                    encoding_decode_source(arena, &source, NULL, error) &&
+                    (!source->beneath ||
+                     source_read_all(source, reader->options->limits.event_bytes, &text, error));
 
     *message = source->beneath ? buffer_bytes(&text) : source->pending;
     source_close(source);
@@ -106,17 +106,18 @@ static void add_events(GbMessageReader *reader, GbBytes text, int64_t time,
         .rest = cursor_over(text),
         .is_last = true,
         .line = 1,
-        .event_bytes = reader->limits.event_bytes,
+        .event_bytes = reader->options->limits.event_bytes,
+        .parsing = reader->options,
         .state = arena_zalloc(reader->message_arena, 1, json_format.state_size),
     };
 
     GbRecord record;
     uint64_t rejected = 0;
     while (json_format.cut(&cutter, &record)) {
-        if (outcome->bytes > reader->limits.request_bytes) {
+        if (outcome->bytes > reader->options->limits.request_bytes) {
             outcome->fault = arena_printf(
                 arena, "from line %" PRIu64 " on: written out, it is larger than %zu bytes",
-                record.line, reader->limits.request_bytes);
+                record.line, reader->options->limits.request_bytes);
             break;
         }
 

@@ -15,7 +15,7 @@ typedef struct {
     size_t bytes;      /* that it took, once decompressed and written out */
 } GbMessageOutcome;
 
-/* Borrows the options' strings. Adds batches to the chunk, whose owner may empty it between them. */
+/* Borrows the options. Adds batches to the chunk, whose owner may empty it between them. */
 GbMessageReader *message_reader_create(const GbParseOptions *options, GbLoadedChunk *chunk);
 void message_reader_destroy(GbMessageReader *reader);
 

@@ -9,6 +9,7 @@
 #include <utils/syscache.h>
 #include <utils/timestamp.h>
 
+#include "common/clock.h"
 #include "postgres/datum.h"
 #include "postgres/table.h"
 
@@ -245,6 +246,28 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
     return workers;
 }
 
+/* Measuring visits every hot batch, so a backend counts down from its last figure for a second. */
+static void take_hot_room(const GbDataset *dataset, size_t bytes)
+{
+    static Statement statement = {.text = "SELECT gobble.hot_tail_room($1)", .types = {INT8OID}};
+    static struct {
+        int64 dataset_id;
+        int64 room;
+        int64 measured_at;
+    } last;
+
+    int64 now = clock_monotonic();
+    if (last.dataset_id != dataset->id || last.room <= 0 || now - last.measured_at > GB_SECOND) {
+        Datum id = Int64GetDatum(dataset->id);
+        run(&statement, dataset->owner, InvalidSnapshot, &id);
+        last.dataset_id = dataset->id;
+        last.room = integer_cell(0, 1);
+        last.measured_at = now;
+        SPI_finish();
+    }
+    last.room -= (int64)bytes;
+}
+
 int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 ingest_time)
 {
     static Statement statement = {
@@ -263,6 +286,7 @@ int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 in
         time_argument(ingest_time),
     };
 
+    take_hot_room(dataset, batch->blob.length);
     run(&statement, dataset->owner, InvalidSnapshot, arguments);
     int64 first_event_id = integer_cell(0, 1);
     SPI_finish();

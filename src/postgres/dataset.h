@@ -57,5 +57,5 @@ void dataset_append_blob(const GbDataset *dataset, const GbBatchRef *batch, GbBu
 /* Those alive now, whatever the snapshot; the newest first. */
 GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset);
 
-/* Returns the id of the batch's first event. */
+/* Returns the id of the batch's first event. A full hot tail is an error. */
 int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 ingest_time);

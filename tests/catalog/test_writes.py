@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from psycopg import errors
 
 BATCHES = """SELECT {} FROM gobble.batch b JOIN gobble.dataset d ON d.id = dataset_id
              WHERE name = %s"""
@@ -99,6 +100,28 @@ def test_a_full_hot_tail_refuses_until_it_is_sealed(instance, dataset):
     instance.seal(dataset)
     assert instance.post_events(dataset, [{"n": 2}]).status == 200
     assert stored(instance, dataset) == 2
+
+
+def test_a_full_hot_tail_refuses_sql_too(instance, dataset):
+    instance.query("SELECT gobble.create_dataset(%s)", [dataset])
+    instance.query("""SELECT gobble.set_policy(%s, '{"hot_tail_bytes": 1000}')""", [dataset])
+    insert = f"""
+        INSERT INTO {dataset} (raw)
+        SELECT jsonb_build_object('v', repeat(md5(n::text), 100)) FROM generate_series(1, %s) n"""
+
+    # No seal can make room within one transaction.
+    with pytest.raises(errors.InsufficientResources, match=r"hot tail of .* is full"):
+        instance.query(insert, [3000])
+
+    with instance.failpoints.armed("seal-claimed", "pause"):
+        instance.query(insert, [500])
+        copy = instance.psql("-c", f"COPY {dataset} (raw) FROM STDIN", stdin="{}\n", check=False)
+        assert "hot_tail_bytes" in copy.stderr
+        assert instance.value(f"SELECT count(*) FROM {dataset}") == 500
+
+    instance.seal(dataset)
+    instance.query(insert, [1])
+    assert stored(instance, dataset) == 501
 
 
 def test_a_dropped_dataset_starts_afresh(instance, dataset):
