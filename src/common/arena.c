@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     FIRST_CHUNK_SIZE = 4 * 1024,
@@ -54,12 +56,21 @@ static size_t checked_product(size_t count, size_t size)
     return product;
 }
 
+/* Faulting in small pages would take a fifth of a seal's time. It is only advice, and may fail. */
+static void ask_for_huge_pages(void *memory, size_t size)
+{
+    size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
+    madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
+}
+
 static Chunk *resize_chunk(GbArena *arena, Chunk *chunk, size_t size)
 {
     size_t old_size = chunk ? chunk->size : 0;
     Chunk *resized = realloc(chunk, sizeof(Chunk) + size);
     if (!resized)
         arena_exhausted(size);
+    if (size >= LARGEST_CHUNK_SIZE)
+        ask_for_huge_pages(resized, sizeof(Chunk) + size);
 
     arena->size += size - old_size;
     resized->size = size;

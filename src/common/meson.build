@@ -17,4 +17,5 @@ core_sources += files(
   'random.c',
   'row.c',
   'shutdown.c',
+  'text.c',
 )

@@ -125,16 +125,43 @@ static bool plan_order(Planner *planner, GbError *error)
     return true;
 }
 
-/* Whether a row that stands for several serves each aggregate as well as the rows themselves. */
-static bool results_take_weights(const GbPlan *plan)
+static void mark_totals(GbArena *arena, GbPlan *plan)
 {
-    for (size_t i = plan->key_count; i < plan->results.count; i++) {
-        GbOp op = plan->results.items[i].op;
-        if (op != GB_OP_COUNT_ROWS && op != GB_OP_COUNT && op != GB_OP_COUNT_DISTINCT &&
-            op != GB_OP_MIN && op != GB_OP_MAX)
-            return false;
+    plan->is_total = ARENA_ARRAY(arena, bool, plan->columns.count);
+    for (size_t i = 0; i < plan->results.count; i++) {
+        const GbPlanResult *result = &plan->results.items[i];
+        if (result->op == GB_OP_SUM || result->op == GB_OP_AVERAGE) {
+            plan->is_total[result->column] = true;
+            plan->has_totals = true;
+        }
     }
-    return true;
+}
+
+/* Whether a row that stands for several serves the result as well as the rows themselves. */
+static bool takes_weights(const GbPlan *plan, const GbPlanResult *result)
+{
+    switch (result->op) {
+    case GB_OP_COUNT_ROWS:
+    case GB_OP_COUNT:
+    case GB_OP_SUM:
+    case GB_OP_AVERAGE:
+        return true;
+    case GB_OP_COLUMN:
+    case GB_OP_COUNT_DISTINCT:
+    case GB_OP_MIN:
+    case GB_OP_MAX:
+        return !plan->is_total[result->column];
+    default:
+        return false;
+    }
+}
+
+static void plan_weights(GbArena *arena, GbPlan *plan)
+{
+    mark_totals(arena, plan);
+    plan->weighted = true;
+    for (size_t i = 0; i < plan->results.count; i++)
+        plan->weighted &= takes_weights(plan, &plan->results.items[i]);
 }
 
 static int64_t results_needed(const GbQuery *query)
@@ -179,7 +206,8 @@ GbPlan *plan_query(GbArena *arena, const GbQuery *query, GbError *error)
         add_result(&planner, expr_apply(arena, GB_OP_COUNT_ROWS, GB_TYPE_INTEGER, NULL, 0));
 
     plan->uses_duckdb = query->aggregates || plan->order.count > 0;
-    plan->weighted = query->aggregates && results_take_weights(plan);
+    if (query->aggregates)
+        plan_weights(arena, plan);
     plan->results_needed = results_needed(query);
     return plan;
 }

@@ -34,8 +34,13 @@ typedef struct {
     GbFieldList condition_fields;
     GbFieldList column_fields;
 
-    /* The scan adds a last column, of how many equal rows each of its rows stands for. */
+    /*
+     * The scan adds a last column, of how many rows each of its rows stands for. Those rows are
+     * equal, but for the columns that are only summed, which hold their total.
+     */
     bool weighted;
+    bool *is_total; /* for each column */
+    bool has_totals;
 
     /* No more than these first results can be wanted, or GB_NO_LIMIT. */
     int64_t results_needed;

@@ -3,6 +3,7 @@
 #include <unicode/utf8.h>
 
 #include "common/buffer.h"
+#include "common/text.h"
 
 enum {
     LAST_CODE_POINT = 0x10ffff,
@@ -117,8 +118,8 @@ static bool piece_find(const Piece *piece, GbBytes text, size_t *position)
         return false;
 
     if (piece->is_literal) {
-        const char *found = memmem(text.data + *position, text.length - *position,
-                                   piece->literal.data, piece->literal.length);
+        GbBytes rest = {text.data + *position, text.length - *position};
+        const char *found = text_find(rest, piece->literal);
         if (found)
             *position = (size_t)(found - text.data) + piece->literal.length;
         return found != NULL;

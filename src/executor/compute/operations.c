@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/clock.h"
+#include "common/text.h"
 #include "executor/compute/casts.h"
 #include "query/predicate.h"
 
@@ -122,23 +123,6 @@ static bool to_integer(GbType from, GbDatum value, const GbIntegerType *to, int6
 
     *result = value.integer;
     return (*result >= to->min && *result <= to->max) || integer_out_of_range(to, error);
-}
-
-int64_t text_length(GbBytes text)
-{
-    /* Every byte starts a character, but for those of the form 10xxxxxx. */
-    const uint64_t top_bits = UINT64_C(0x8080808080808080);
-    size_t continuations = 0;
-    size_t at = 0;
-    for (; at + sizeof(uint64_t) <= text.length; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, text.data + at, sizeof(word));
-        if (word & top_bits)
-            continuations += (size_t)__builtin_popcountll(word & ~(word << 1) & top_bits);
-    }
-    for (; at < text.length; at++)
-        continuations += (text.data[at] & 0xc0) == 0x80;
-    return (int64_t)(text.length - continuations);
 }
 
 bool operation_apply(GbArena *arena, const GbExpr *expr, const GbDatum operands[2], GbDatum *result,

@@ -7,6 +7,3 @@
 /* No operand is NULL. Unary operations ignore the second. */
 bool operation_apply(GbArena *arena, const GbExpr *expr, const GbDatum operands[2], GbDatum *result,
                      GbError *error);
-
-/* The characters in UTF-8 text. */
-int64_t text_length(GbBytes text);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/text.h"
 #include "executor/compute/operations.h"
 #include "query/predicate.h"
 

@@ -1,14 +1,5 @@
 #include "executor/duckdb/statement.h"
 
-/* PostgreSQL raises an error where finite doubles add up to infinity. */
-static void print_double_sum(GbBuffer *sql, const GbPlan *plan, const char *function, size_t column)
-{
-    buffer_printf(sql, "CASE WHEN NOT isfinite(%s(c%zu))", function, column);
-    if (plan->columns.items[column]->op != GB_OP_FIELD)
-        buffer_printf(sql, " AND bool_and(isfinite(c%zu))", column);
-    buffer_printf(sql, " THEN error('" GB_SUM_OVERFLOW "') ELSE %s(c%zu) END", function, column);
-}
-
 static void print_count(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *result)
 {
     size_t weight = plan->columns.count;
@@ -21,6 +12,21 @@ static void print_count(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *r
     else
         buffer_printf(sql, "coalesce(sum(CASE WHEN c%zu IS NOT NULL THEN c%zu END), 0)::BIGINT",
                       result->column, weight);
+}
+
+/* A sum or an average. PostgreSQL raises an error where finite doubles add up to infinity. */
+static void print_double_sum(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *result)
+{
+    size_t column = result->column;
+    buffer_printf(sql, "CASE WHEN NOT isfinite(sum(c%zu))", column);
+    if (plan->columns.items[column]->op != GB_OP_FIELD)
+        buffer_printf(sql, " AND bool_and(isfinite(c%zu))", column);
+    buffer_printf(sql, " THEN error('" GB_SUM_OVERFLOW "') ELSE sum(c%zu) END", column);
+
+    if (result->op == GB_OP_AVERAGE) {
+        buffer_append_string(sql, " / ");
+        print_count(sql, plan, result);
+    }
 }
 
 static void print_result(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *result)
@@ -36,12 +42,12 @@ static void print_result(GbBuffer *sql, const GbPlan *plan, const GbPlanResult *
         break;
     case GB_OP_SUM:
         if (result->type == GB_TYPE_DOUBLE)
-            print_double_sum(sql, plan, "sum", column);
+            print_double_sum(sql, plan, result);
         else
             buffer_printf(sql, "sum(c%zu)", column);
         break;
     case GB_OP_AVERAGE:
-        print_double_sum(sql, plan, "avg", column);
+        print_double_sum(sql, plan, result);
         break;
     case GB_OP_MIN:
         buffer_printf(sql, "min(c%zu)", column);

@@ -36,7 +36,7 @@ static void report_unusable(const GbSegmentRef *segment, GbTaskStats *stats)
 static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef *segment,
                            bool all_match, GbTaskStats *stats)
 {
-    if (!job->task->pruning || !job->plan->weighted)
+    if (!job->task->pruning || !job->plan->weighted || job->plan->has_totals)
         return false;
 
     GbFieldList fields = unit_fields(arena, job->plan, all_match);

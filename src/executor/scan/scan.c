@@ -212,7 +212,7 @@ static bool build_columns(const GbPlan *plan, const OpenUnit *open, GbChunk *chu
         GbVector weights = vector_take(arena, &open->weights, open->rows);
         *chunk = chunk_with_weights(arena, *chunk, plan->columns.count, weights);
     } else if (plan->weighted) {
-        *chunk = condense(arena, *chunk, plan->columns.count);
+        *chunk = condense(arena, plan, *chunk);
     }
     return true;
 }

@@ -1,1 +1,8 @@
-unit_tests += ['common/arena', 'common/clock', 'common/cursor', 'common/lru', 'common/quantity']
+unit_tests += [
+  'common/arena',
+  'common/clock',
+  'common/cursor',
+  'common/lru',
+  'common/quantity',
+  'common/text',
+]

@@ -82,15 +82,32 @@ static void guards_protect_their_branches(void **state)
         all_rows, "5 0 null 2 5 5 ");
 }
 
-static void equal_rows_condense_into_weights(void **state)
+/* Groups `column` by itself, and totals `summed`. */
+static GbChunk condense_with_total(GbArena *arena, GbVector summed)
 {
-    GbChunk chunk = condense(*state, (GbChunk){all_rows.count, &column}, 1);
+    GbPlan plan = {.is_total = (bool[]){false, true}};
+    ARRAY_PUSH(arena, &plan.columns, n(arena));
+    ARRAY_PUSH(arena, &plan.columns, n(arena));
+    return condense(arena, &plan, (GbChunk){all_rows.count, (GbVector[]){column, summed}});
+}
+
+static void equal_rows_condense_into_weights_and_totals(void **state)
+{
+    GbVector sevens = {.entry_count = 6, .integers = (const int64_t[]){7, 7, 7, 7, 7, 7}};
+    GbChunk chunk = condense_with_total(*state, sevens);
     assert_int_equal(chunk.row_count, 4);
     for (size_t row = 0; row < chunk.row_count; row++) {
-        GbDatum value = vector_row(&chunk.columns[0], GB_TYPE_INTEGER, row);
-        GbDatum weight = vector_row(&chunk.columns[1], GB_TYPE_INTEGER, row);
-        assert_int_equal(weight.integer, value.integer == 5 ? 3 : 1);
+        int64_t weight = vector_row(&chunk.columns[0], GB_TYPE_INTEGER, row).integer == 5 ? 3 : 1;
+        assert_int_equal(vector_row(&chunk.columns[1], GB_TYPE_INTEGER, row).integer, 7 * weight);
+        assert_int_equal(vector_row(&chunk.columns[2], GB_TYPE_INTEGER, row).integer, weight);
     }
+}
+
+static void rows_stay_apart_if_a_total_overflows_or_meets_null(void **state)
+{
+    GbVector large = {.entry_count = 6, .integers = (const int64_t[]){INT64_MAX, 0, 0, 0, 1, 0}};
+    assert_int_equal(condense_with_total(*state, large).row_count, all_rows.count);
+    assert_int_equal(condense_with_total(*state, column).row_count, all_rows.count);
 }
 
 int main(void)
@@ -98,7 +115,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT_TEST(only_the_rows_asked_for_can_raise_an_error),
         UNIT_TEST(guards_protect_their_branches),
-        UNIT_TEST(equal_rows_condense_into_weights),
+        UNIT_TEST(equal_rows_condense_into_weights_and_totals),
+        UNIT_TEST(rows_stay_apart_if_a_total_overflows_or_meets_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
