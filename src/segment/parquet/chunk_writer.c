@@ -13,7 +13,7 @@
  */
 enum {
     PACKED_PAGE_BYTES = 16 * 1024,
-    FULL_PAGE_BYTES = 64 * 1024,
+    FULL_PAGE_BYTES = 128 * 1024,
 };
 
 /* The parts of a page, in their order. */

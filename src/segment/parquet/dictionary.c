@@ -12,6 +12,7 @@ enum {
     MIN_REPEATS = TRIAL_VALUES / 16,
     BYTE_VALUES = 256,
     RANKED_TAIL_BYTES = 3,
+    FRACTION_SHIFT = 24,
 };
 
 static bool is_hopeless(size_t seen, size_t distinct)
@@ -155,7 +156,22 @@ static uint64_t text_rank(GbBytes text, uint32_t count)
     return rank;
 }
 
-/* Numbers go by value: neighbours share bytes, and tend to be about as common as each other. */
+/* Doubles with the same decimal fraction end in the same bytes, so those decide first. */
+static uint64_t double_rank(uint64_t bits)
+{
+    return bits << FRACTION_SHIFT | bits >> (64 - FRACTION_SHIFT);
+}
+
+static uint64_t entry_rank(const GbDictionary *dictionary, uint32_t code)
+{
+    GbParquetValues entries = dictionary->entries;
+    if (entries.type == GB_PARQUET_BYTE_ARRAY)
+        return text_rank(entries.texts[code], dictionary->counts[code]);
+
+    uint64_t bits = (uint64_t)entries.numbers[code];
+    return entries.type == GB_PARQUET_DOUBLE ? double_rank(bits) : bits;
+}
+
 void dictionary_arrange(GbArena *arena, GbDictionary *dictionary)
 {
     GbParquetValues entries = dictionary->entries;
@@ -163,12 +179,8 @@ void dictionary_arrange(GbArena *arena, GbDictionary *dictionary)
         return;
 
     Ranked *order = ARENA_UNSET_ARRAY(arena, Ranked, entries.count);
-    for (uint32_t code = 0; code < entries.count; code++) {
-        order[code].code = code;
-        order[code].key = entries.type == GB_PARQUET_BYTE_ARRAY
-                              ? text_rank(entries.texts[code], dictionary->counts[code])
-                              : (uint64_t)entries.numbers[code];
-    }
+    for (uint32_t code = 0; code < entries.count; code++)
+        order[code] = (Ranked){entry_rank(dictionary, code), code};
     renumber(arena, dictionary, sort_by_key(arena, order, entries.count));
 }
 
