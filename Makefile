@@ -15,7 +15,7 @@ TESTS ?= tests
 SECONDS ?= 600
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python format bench scale-check \
-	bench-catalog file-check clean
+	bench-catalog bench-layouts file-check clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -77,6 +77,9 @@ scale-check: all
 
 bench-catalog: all
 	@PYTHONPATH=tests python -m benchmarks.catalog_scale $(ARGS)
+
+bench-layouts: all
+	@PYTHONPATH=tests python -m benchmarks.layouts $(ARGS)
 
 file-check: all
 	@PYTHONPATH=tests python -m benchmarks.file_check $(ARGS)

@@ -1,6 +1,5 @@
 """Checks answers, bytes read, scan speed and memory at full size. Fails if any check does."""
 
-import json
 import math
 import shutil
 import sys
@@ -28,10 +27,6 @@ MEMORY_LIMIT = 2 << 30
 Check = tuple[bool, str]
 
 
-def set_policy(engine: PolyGobble, changes: dict[str, object]) -> None:
-    engine.connection.execute("SELECT gobble.set_policy('logs', $1)", [json.dumps(changes)])
-
-
 def load_partly_hot(engine: PolyGobble, events: Events) -> None:
     batch_count = math.ceil(events.count / BATCH_LINES)
     batches = events.batches()
@@ -39,7 +34,7 @@ def load_partly_hot(engine: PolyGobble, events: Events) -> None:
         engine.send(batch)
     engine.instance.seal("logs")
 
-    set_policy(engine, KEEP_HOT)
+    engine.set_policy(KEEP_HOT)
     for batch in batches:
         engine.send(batch)
 
@@ -84,7 +79,7 @@ def run_checks(events: Events, repeats: int) -> Iterator[Check]:
         load_partly_hot(engine, events)
         yield from check_answers(engine, events)
 
-        set_policy(engine, dict.fromkeys(KEEP_HOT))
+        engine.set_policy(dict.fromkeys(KEEP_HOT))
         engine.instance.seal("logs")
         yield check_bytes_read(engine)
         scans = {scan.name: measure_query(engine, scan, events, repeats)[0] for scan in FULL_SCANS}

@@ -1,7 +1,8 @@
 """PolyGobble: loaded over HTTP, and queried as any PostgreSQL client would."""
 
+import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from benchmarks.engines.engine import Figures
@@ -17,7 +18,6 @@ FOLDER = "polygobble"
 SEGMENTS = """
     SELECT sum(bytes + synopsis_bytes) AS stored_bytes,
            sum(synopsis_bytes) AS synopsis_bytes,
-           count(object_uri) + count(synopsis_uri) AS objects,
            avg(extract(epoch FROM published_at - created_at)) AS seal_seconds
     FROM gobble.segments WHERE dataset = 'logs' AND state = 'PUBLISHED'
 """
@@ -40,6 +40,9 @@ class PolyGobble(PostgresClient):
         self.instance = instance
         self.connection = connect(instance)
 
+    def set_policy(self, changes: Mapping[str, object]) -> None:
+        self.connection.execute("SELECT gobble.set_policy('logs', $1)", [json.dumps(changes)])
+
     def send(self, batch: bytes) -> None:
         outcome = checked(self.instance.post_events("logs", batch)).json()
         if outcome["rejected"]:
@@ -51,8 +54,11 @@ class PolyGobble(PostgresClient):
         self.instance.seal("logs")
 
     def storage(self) -> Figures:
+        store = self.instance.folder.with_name("store")
+        objects = sum(path.is_file() for path in store.rglob("*"))
         with connect(self.instance, admin=True) as administrator:
-            return self.figures(SEGMENTS) | self.figures(CATALOG, administrator)
+            catalog = self.figures(CATALOG, administrator)
+        return self.figures(SEGMENTS) | catalog | {"objects": objects}
 
     def explain(self, query: Query, trace_id: str) -> Figures:
         """The scan's own figures, and `latency_ms` of the run that gave them."""
