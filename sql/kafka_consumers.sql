@@ -22,7 +22,8 @@ BEGIN
     INSERT INTO gobble.kafka_gateway
     SELECT pg_backend_pid(), now()
     WHERE NOT EXISTS (SELECT FROM gobble.kafka_gateway
-                      WHERE backend_pid = pg_backend_pid() AND seen_at > now() - interval '2 seconds')
+                      WHERE backend_pid = pg_backend_pid()
+                        AND seen_at > now() - interval '2 seconds')
     ON CONFLICT (backend_pid) DO UPDATE SET seen_at = excluded.seen_at;
 
     DELETE FROM gobble.kafka_gateway
@@ -75,7 +76,8 @@ END $$;
 CREATE FUNCTION gobble.open_kafka_partitions(target bigint, cluster bytea, partition_count integer,
                                              first_offsets bigint[])
 RETURNS TABLE (number integer, start_offset bigint)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '2s' AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET lock_timeout = '2s' AS $$
 BEGIN
     INSERT INTO gobble.kafka_partition (source_id, partition, tenant_id, cluster_id, next_offset)
     SELECT s.id, p, s.tenant_id, gobble.readable_text(cluster),
@@ -101,7 +103,8 @@ END $$;
 -- Moves all of the offsets, or none if any is not where it is said to be.
 CREATE FUNCTION gobble.move_kafka_offsets(target bigint, partitions integer[], starts bigint[],
                                           ends bigint[], event_counts bigint[]) RETURNS boolean
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '2s' AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET lock_timeout = '2s' AS $$
 BEGIN
     -- If another gateway is committing, this waits, and then compares with what that left.
     IF cardinality(partitions) <> (
@@ -124,8 +127,8 @@ END $$;
 
 -- Follows move_kafka_offsets in its transaction. Past rejection_bytes, the oldest are dropped.
 CREATE FUNCTION gobble.keep_kafka_rejections(target bigint, partitions integer[], offsets bigint[],
-                                             event_counts bigint[], reasons bytea[], records bytea[])
-RETURNS void
+                                             event_counts bigint[], reasons bytea[],
+                                             records bytea[]) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WITH kept AS (
         INSERT INTO gobble.kafka_rejection (source_id, partition, bytes_through, tenant_id,

@@ -23,7 +23,7 @@ INSERT INTO gobble.kafka_setting VALUES
      'The number of bytes of unreadable records to keep for each partition.'),
     ('bootstrap.servers', 'client', NULL, '[][\w.:/-]+( *, *[][\w.:/-]+){0,31}',
      'Up to 32 brokers, as HOST:PORT, with commas between them.'),
-    ('group.id', 'client', NULL, '.+', 'The group under which offsets are shown to Kafka''s tools.'),
+    ('group.id', 'client', NULL, '.+', 'The group that shows the offsets to Kafka''s tools.'),
     ('client.id', 'client', 'polygobble', NULL, 'The name in the brokers'' logs and quotas.'),
     ('client.rack', 'client', NULL, NULL, 'The rack whose replicas to read from.'),
     ('isolation.level', 'client', 'read_committed', 'read_committed|read_uncommitted',

@@ -72,12 +72,12 @@ bool catalog_open_kafka_partitions(GbCatalog *catalog, GbArena *arena, const GbK
     GbParamArray starts = param_array_start(arena, GB_SQL_BIGINT);
     for (size_t i = 0; i < partitions->count; i++) {
         const GbKafkaPartition *partition = &partitions->items[i];
-        param_array_add(&starts, param_bigint(source->starts_at_end ? partition->end_offset : partition->oldest_offset));
+        param_array_add(&starts, param_bigint(source->starts_at_end ? partition->end_offset
+                                                                    : partition->oldest_offset));
     }
 
     GbParams params = PARAMS(param_bigint(source->id), param_foreign_text(cluster_id),
-                             param_integer((int32_t)partitions->count),
-                             param_array(&starts));
+                             param_integer((int32_t)partitions->count), param_array(&starts));
     GbResult result;
     if (!catalog_query(catalog, arena, "SELECT * FROM gobble.open_kafka_partitions($1, $2, $3, $4)",
                        params, &result, error))

@@ -33,7 +33,7 @@ typedef struct {
     int32_t number;
     int64_t stored_offset; /* where the catalog is believed to be */
     int64_t next_offset;   /* after the last record read */
-    int64_t event_count; /* between those two */
+    int64_t event_count;   /* between those two */
     int64_t oldest_offset;
     int64_t end_offset;
 } GbKafkaPartition;

@@ -87,6 +87,7 @@ const GbCommand kafka_command = {
     .min_operands = 1,
     .max_operands = GB_ANY_NUMBER,
     .reports = true,
-    .example = "gobble kafka set logs app-logs bootstrap.servers=kafka:9093 ssl.ca.pem=@ca.pem \\\n      security.protocol=SSL",
+    .example = "gobble kafka set logs app-logs bootstrap.servers=kafka:9093 ssl.ca.pem=@ca.pem "
+               "\\\n      security.protocol=SSL",
     .run = run,
 };

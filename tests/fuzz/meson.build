@@ -3,6 +3,7 @@ fuzz_targets = [
   'batch',
   'json',
   'logs',
+  'msgpack',
 ]
 
 fuzz_support = static_library('fuzz-support', 'fuzz.c', 'reading.c', dependencies: core)

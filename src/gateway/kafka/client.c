@@ -116,7 +116,8 @@ static bool check_request(GbKafkaClient *client, rd_kafka_resp_err_t code, GbErr
     if (code == RD_KAFKA_RESP_ERR_NO_ERROR)
         return true;
 
-    const char *reason = kafka_is_troubled(client) ? client->trouble.message : rd_kafka_err2str(code);
+    const char *reason =
+        kafka_is_troubled(client) ? client->trouble.message : rd_kafka_err2str(code);
     return error_set(error, GB_ERROR_UNAVAILABLE, "cannot reach Kafka: %s", reason);
 }
 
@@ -218,7 +219,8 @@ static bool ask_offsets(GbKafkaClient *client, GbKafkaPartitions *partitions, in
     for (int i = 0; i < list->cnt; i++)
         list->elems[i].offset = bound;
 
-    rd_kafka_resp_err_t code = rd_kafka_offsets_for_times(client->handle, list, REQUEST_PATIENCE_MS);
+    rd_kafka_resp_err_t code =
+        rd_kafka_offsets_for_times(client->handle, list, REQUEST_PATIENCE_MS);
     for (int i = 0; !code && i < list->cnt; i++)
         code = list->elems[i].err;
 

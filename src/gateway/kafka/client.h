@@ -50,5 +50,5 @@ void kafka_recall_ends(GbKafkaClient *client, GbKafkaPartitions *partitions);
 
 bool kafka_ask_oldest(GbKafkaClient *client, GbKafkaPartitions *partitions, GbError *error);
 
-/* Has the stored offsets copied to the group now and then, for Kafka's tools. Nothing reads them. */
+/* Has the stored offsets copied to the group now and then, only for Kafka's own tools. */
 void kafka_show_offsets(GbKafkaClient *client, const GbKafkaPartitions *partitions);

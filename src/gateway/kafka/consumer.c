@@ -81,7 +81,8 @@ static bool open_client(Run *run, GbError *error)
     GbKafkaConsumer *consumer = run->consumer;
     GbKafkaSettings settings = {0};
     GbCatalog *catalog = catalog_pool_take(consumer->pool);
-    bool is_known = catalog_kafka_settings(catalog, run->arena, consumer->source.id, &settings, error);
+    bool is_known =
+        catalog_kafka_settings(catalog, run->arena, consumer->source.id, &settings, error);
     catalog_pool_give_back(consumer->pool, catalog);
 
     run->client = is_known ? kafka_open(&settings, consumer->source.topic, error) : NULL;
@@ -94,18 +95,23 @@ static bool take_share(Run *run, const char *cluster_id, GbError *error)
     GbKafkaSource *source = &consumer->source;
     GbKafkaPartitions all = {0};
     for (size_t i = 0; i < run->partition_count; i++) {
-        GbKafkaPartition partition = {.number = (int32_t)i, .oldest_offset = GB_KAFKA_NO_OFFSET, .end_offset = GB_KAFKA_NO_OFFSET,};
+        GbKafkaPartition partition = {
+            .number = (int32_t)i,
+            .oldest_offset = GB_KAFKA_NO_OFFSET,
+            .end_offset = GB_KAFKA_NO_OFFSET,
+        };
         ARRAY_PUSH(run->arena, &all, partition);
     }
 
-    /* The oldest only makes the lag known sooner, so a partition with no leader holds up no other. */
+    /* The oldest only make the lag known sooner, so a leaderless partition holds up no other. */
     if (!source->starts_at_end)
         kafka_ask_oldest(run->client, &all, error);
     else if (!kafka_ask_ends(run->client, &all, error))
         return false;
 
     GbCatalog *catalog = catalog_pool_take(consumer->pool);
-    bool is_open = catalog_open_kafka_partitions(catalog, run->arena, source, cluster_id, &all, error);
+    bool is_open =
+        catalog_open_kafka_partitions(catalog, run->arena, source, cluster_id, &all, error);
     catalog_pool_give_back(consumer->pool, catalog);
     if (!is_open)
         return false;
@@ -189,7 +195,8 @@ static bool run_client(GbKafkaConsumer *consumer)
     round_start(&run.round, consumer->gateway, &consumer->source, &run.partitions);
 
     GbError error;
-    bool is_well = parse_options_check(&consumer->source.parsing, &error) && open_client(&run, &error);
+    bool is_well =
+        parse_options_check(&consumer->source.parsing, &error) && open_client(&run, &error);
     while (is_well && !consumer->should_stop)
         is_well = watch_topic(&run, &error) && consume_round(&run, &error);
 
@@ -224,7 +231,14 @@ GbKafkaConsumer *consumer_start(GbGateway *gateway, GbCatalogPool *pool,
 
     GbKafkaSource *copy = &consumer->source;
     copy->parsing.limits = gateway->limits;
-    const char **strings[] = {&copy->dataset, &copy->name, &copy->topic, &copy->parsing.time_field, &copy->parsing.time_format, &copy->parsing.time_zone,};
+    const char **strings[] = {
+        &copy->dataset,
+        &copy->name,
+        &copy->topic,
+        &copy->parsing.time_field,
+        &copy->parsing.time_format,
+        &copy->parsing.time_zone,
+    };
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = *strings[i] ? arena_strdup(arena, *strings[i]) : NULL;
 

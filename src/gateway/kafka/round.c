@@ -74,13 +74,13 @@ static void add_record(GbKafkaRound *round, GbKafkaPartition *partition, const G
     }
 
     if (outcome.warnings && !round->warning) {
-        round->warning = arena_printf(round->chunk.arena, "partition %d, offset %" PRId64 ": %s",
-                                      item->partition, item->offset,
-                                      parse_warning_text((GbWarning)__builtin_ctz(outcome.warnings)));
+        round->warning = arena_printf(
+            round->chunk.arena, "partition %d, offset %" PRId64 ": %s", item->partition,
+            item->offset, parse_warning_text((GbWarning)__builtin_ctz(outcome.warnings)));
     }
 }
 
-/* Goes on from the oldest record if Kafka has deleted some that were due. Always ends the client. */
+/* Goes on from the oldest record if Kafka has deleted some that were due. It ends the client. */
 static bool skip_deleted(GbKafkaRound *round, GbKafkaClient *client, GbKafkaPartition *partition,
                          GbError *error)
 {
@@ -183,8 +183,8 @@ static bool move_offsets(void *context, GbCatalog *catalog, int64_t dataset_id, 
         return error_set(error, GB_ERROR_UNAVAILABLE, "the dataset was dropped a moment ago");
 
     GbArena *arena = arena_create();
-    bool succeeded = catalog_move_kafka_offsets(catalog, arena, round->source->id, round->partitions,
-                                                &round->rejections, has_moved, error);
+    bool succeeded = catalog_move_kafka_offsets(
+        catalog, arena, round->source->id, round->partitions, &round->rejections, has_moved, error);
     arena_destroy(arena);
     return succeeded;
 }
@@ -206,7 +206,8 @@ bool round_store(GbKafkaRound *round, GbError *error)
     /* Not the round's arena, which would grow with every try. */
     GbArena *arena = arena_create();
     GbBytes reply;
-    bool was_stored = failpoint("kafka-storing", error) && writer_commit(round->gateway->writer, arena, &request, &reply, error);
+    bool was_stored = failpoint("kafka-storing", error) &&
+                      writer_commit(round->gateway->writer, arena, &request, &reply, error);
     arena_destroy(arena);
 
     for (size_t i = 0; was_stored && i < round->partitions->count; i++) {
