@@ -67,6 +67,7 @@ WRITERS: dict[str, Callable[[Path, Path], object]] = {
     "lines.ndjson.gz": write_compressed,
     "lines.ndjson.zst": write_compressed,
     "array.json": write_array,
+    "pretty.json": lambda lines, path: write_log(lines, path, json.JSONEncoder(indent=2).encode),
     "wrapped.json": lambda lines, path: write_array(lines, path, '{"Records": [', "]}"),
     "text.log": lambda lines, path: write_log(lines, path, as_text),
     "logfmt.log": lambda lines, path: write_log(lines, path, as_logfmt),
@@ -94,6 +95,7 @@ def past_limits() -> Iterator[tuple[str, bytes]]:
     yield "large.ndjson", large_event
     yield "large.ndjson.gz", gzip.compress(large_event, 1)
     yield "large.json", b"[" + large_event + b"]"
+    yield "large-wrapped.json", b'{"Records": [' + large_event + b"]}"
     yield "large-text.log", f"{LOG_TIME} small\n{LOG_TIME} {large}\n".encode()
     yield "large-logfmt.log", f"ts={LOG_TIME} m=small\nts={LOG_TIME} m={large}\n".encode()
     yield "large.csv", f'n,m\n1,"{large}"\n'.encode()
@@ -105,6 +107,8 @@ def past_limits() -> Iterator[tuple[str, bytes]]:
     deep_event = b'{"a":' * 100_000 + b"1" + b"}" * 100_000
     yield "deep.ndjson", deep_event
     yield "deep.json", b"[" + deep_event + b"]"
+    yield "deep-wrapped.json", b'{"Records": [' + deep_event + b"]}"
+    yield "deep-pretty.json", deep_event.replace(b"{", b"{\n ")
     for depth in (200, 900):
         deep: object = 1
         for _ in range(depth):

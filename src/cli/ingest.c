@@ -153,8 +153,14 @@ static bool conclude(const Inputs *inputs, const char *dataset, GbError *error)
         *error = *failure;
         return false;
     }
-    return rejected == 0 || error_set(error, GB_ERROR_INVALID, "%" PRIu64 " event%s rejected",
-                                      rejected, rejected == 1 ? " was" : "s were");
+    if (rejected == 0)
+        return true;
+
+    error_set(error, GB_ERROR_INVALID, "%" PRIu64 " event%s rejected", rejected,
+              rejected == 1 ? " was" : "s were");
+    if (accepted == 0)
+        error_hint(error, "If the format was mistaken, name it, as in --input-format text.");
+    return false;
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)

@@ -143,6 +143,25 @@ static bool refuse_expected(const char *expected, GbError *error)
     return error_hint(error, "Use gzip, zstd or none.");
 }
 
+/* Read as text, these would give a screenful of rejected lines and no cause. */
+static bool check_is_plain(GbBytes start, GbError *error)
+{
+    static const char *const others[][2] = {
+        {"bzip2", "BZh9"},
+        {"xz", "\3757zX"},
+        {"zip", "PK\3\4"},
+        {"lz4", "\4\"M\30"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (bytes_start_with(start, bytes_of(others[i][1]))) {
+            error_set(error, GB_ERROR_INVALID, "the input is compressed with %s", others[i][0]);
+            return error_hint(error, "Unpack it first, or use gzip or zstd.");
+        }
+    }
+    return true;
+}
+
 bool decompress_source(GbArena *arena, GbSource **source, const char *expected, GbError *error)
 {
     if (!source_peek(arena, *source, error))
@@ -152,7 +171,7 @@ bool decompress_source(GbArena *arena, GbSource **source, const char *expected, 
     if (expected && (!compression || strcasecmp(expected, compression->name) != 0))
         return refuse_expected(expected, error);
     if (!compression)
-        return true;
+        return check_is_plain((*source)->pending, error);
 
     Decompressor *self = ARENA_NEW(arena, Decompressor);
     self->source =

@@ -67,6 +67,17 @@ static const GbInputFormat *vote(GbBytes text, bool is_all, const GbParseOptions
     return votes[winner] > 0 ? formats[winner] : NULL;
 }
 
+/* JSON takes CR as white space, but a log would become one event. */
+static bool check_line_ends(GbBytes start, const GbInputFormat *format, GbError *error)
+{
+    if (format == &json_format || memchr(start.data, '\n', start.length) ||
+        !memchr(start.data, '\r', start.length - 1))
+        return true;
+
+    error_set(error, GB_ERROR_INVALID, "the lines end with CR alone");
+    return error_hint(error, "Convert them, as with: tr '\\r' '\\n'");
+}
+
 const GbInputFormat *input_format_detect(GbArena *arena, GbSource *source,
                                          const GbParseOptions *options, GbError *error)
 {
@@ -75,8 +86,10 @@ const GbInputFormat *input_format_detect(GbArena *arena, GbSource *source,
         GbBytes start = {source->pending.data, GB_MIN(source->pending.length, MAX_DETECTION_BYTES)};
         bool is_all = source->has_ended || start.length == MAX_DETECTION_BYTES;
         const GbInputFormat *format = vote(start, is_all, options);
-        if (format || is_all)
-            return format ? format : formats[0];
+        if (format)
+            return check_line_ends(start, format, error) ? format : NULL;
+        if (is_all)
+            return formats[0];
 
         /* From the second round on, what is pending is what is held. */
         GbBytes seen = source_take(source, SIZE_MAX);

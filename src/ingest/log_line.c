@@ -14,7 +14,6 @@ enum {
     /* Java prints up to 1,024 frames for each exception. */
     MAX_JOINED_LINES = 4096,
     EPOCH_SECOND_DIGITS = 10,
-    EPOCH_MILLISECOND_DIGITS = 13,
 };
 
 static bool is_space(char byte)
@@ -33,7 +32,10 @@ static size_t skip_digits(GbBytes text, size_t position)
 static size_t measure_epoch(GbBytes line)
 {
     size_t end = skip_digits(line, 0);
-    if ((end != EPOCH_SECOND_DIGITS && end != EPOCH_MILLISECOND_DIGITS) || line.data[0] != '1')
+    bool has_usual_unit = end >= EPOCH_SECOND_DIGITS &&
+                          end <= EPOCH_SECOND_DIGITS + GB_NANOSECOND_DIGITS &&
+                          (end - EPOCH_SECOND_DIGITS) % 3 == 0;
+    if (!has_usual_unit || line.data[0] != '1')
         return 0;
 
     if (end < line.length && line.data[end] == '.' && skip_digits(line, end + 1) > end + 1)
@@ -41,10 +43,24 @@ static size_t measure_epoch(GbBytes line)
     return end == line.length || !isalpha((unsigned char)line.data[end]) ? end : 0;
 }
 
-/* A point or a dash does not count, so a date in a file's name is not taken. */
-static bool may_precede_time(char byte)
+/* Whether the text ends in a terminal's colour code, such as ESC[32m. */
+static bool ends_with_colour(GbBytes text)
 {
-    return byte != '\0' && strchr(" \t[(<>\"'=|,:;", byte);
+    const char *escape = memrchr(text.data, '\x1b', text.length);
+    return escape && memchr(escape, 'm', (size_t)(text.data + text.length - escape)) ==
+                         text.data + text.length - 1;
+}
+
+/* Not after a point or a dash, so that a date in a file's name is not taken. */
+static bool may_start_time(GbBytes line, size_t position)
+{
+    if (position == 0)
+        return true;
+
+    char before = line.data[position - 1];
+    if (before == 'm')
+        return ends_with_colour((GbBytes){line.data, position});
+    return before != '\0' && strchr(" \t[(<>\"'=|,:;", before);
 }
 
 static GbBytes find_date_alone(GbBytes line)
@@ -66,7 +82,8 @@ GbBytes log_line_time(GbBytes line, const char *time_format)
     for (size_t i = 0; i < limit && words <= MAX_WORDS_BEFORE_TIME; i++) {
         if (is_space(line.data[i])) {
             words += i > 0 && !is_space(line.data[i - 1]);
-        } else if (i == 0 || may_precede_time(line.data[i - 1])) {
+        } else if ((time_format || isalnum((unsigned char)line.data[i])) &&
+                   may_start_time(line, i)) {
             GbWrittenTime time;
             length =
                 written_time_read((GbBytes){line.data + i, line.length - i}, time_format, &time);

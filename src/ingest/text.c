@@ -7,6 +7,13 @@ static bool has_time(GbBytes line, const GbParseOptions *options)
     return log_line_time(line, options->time_format).length > 0;
 }
 
+/* In pretty-printed JSON, a member that holds a time is indented, or starts with its key. */
+static bool recognises(GbBytes line, const GbParseOptions *options)
+{
+    GbBytes time = log_line_time(line, options->time_format);
+    return time.length > 0 && (!strchr(" \t\"", line.data[0]) || time.data <= line.data + 1);
+}
+
 static bool cut(GbCutter *cutter, GbRecord *record)
 {
     return log_lines_cut(cutter, record, has_time);
@@ -81,7 +88,7 @@ static bool parse(GbParser *parser, GbBytes text, const int64_t *time, GbParseOu
 const GbInputFormat text_format = {
     .name = "text",
     .state_size = sizeof(bool),
-    .recognises = has_time,
+    .recognises = recognises,
     .cut = cut,
     .parse = parse,
 };

@@ -28,7 +28,7 @@ static void detect(GbArena *arena, GbBytes text, const GbParseOptions *options)
 {
     GbError error;
     GbSource *source = source_from_bytes(arena, text);
-    FUZZ_CHECK(input_format_detect(arena, source, options, &error));
+    input_format_detect(arena, source, options, &error);
     fuzz_check_equal(source->pending, text);
 }
 

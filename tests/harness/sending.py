@@ -35,7 +35,7 @@ def send_file(instance: Instance, dataset: str, data: bytes, **options: str) -> 
     assert done.returncode >= 0 and "Sanitizer" not in done.stderr, done.stderr
     assert done.returncode != 0 or not rejections
 
-    has_failed = done.returncode != 0 and not done.stderr.rstrip().endswith("rejected")
+    has_failed = done.returncode != 0 and not re.search(r"event(s were| was) rejected", done.stderr)
     return Outcome(
         accepted=int(stored[1]) if stored else 0,
         errors=[(int(line), reason) for line, reason in rejections],

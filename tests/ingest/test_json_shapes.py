@@ -95,7 +95,9 @@ def test_a_file_that_is_cut_off_gives_its_whole_events_and_an_error(instance, da
     assert stored(instance, dataset) == EVENTS[:2]
 
 
-def test_a_banner_above_json_does_not_make_it_a_text_log(instance, dataset):
-    data = "\n".join(["2026-01-01 00:00:00 starting", *map(json.dumps, EVENTS), ""])
+@pytest.mark.parametrize("shape", ["pretty objects", "pretty array", "unindented array"])
+def test_a_banner_above_json_does_not_make_it_a_text_log(instance, dataset, shape):
+    events = [{"ts": "2026-01-01 00:00:00", "due": "2027-01-01 00:00:00"}] * 3
+    data = "// exported 2026-01-01\n" + SHAPES[shape](events)
     assert [line for line, _ in send_file(instance, dataset, data.encode()).errors] == [1]
-    assert stored(instance, dataset) == EVENTS
+    assert stored(instance, dataset) == events

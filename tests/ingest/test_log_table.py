@@ -40,7 +40,7 @@ class TestLogfmtOverHttp(Logfmt, RequestTable):
 class Text(Flat):
     """A line has no fields of its own, and cannot be broken."""
 
-    epochs = ()
+    epochs = ("1767225600250000",)
     bad_characters = ("\udcff", "\\u0000")
     test_values_of_mixed_types_stay_whole = None
     test_large_integers_keep_their_digits = None

@@ -1,6 +1,8 @@
 """Wrong keys, wrong options, and input past the limits."""
 
+import bz2
 import gzip
+import lzma
 
 import pytest
 
@@ -68,3 +70,9 @@ def test_what_is_no_event_is_rejected(instance, dataset, send):
 def test_a_wrong_option_is_named(instance, dataset, send, option, value):
     assert value in send(instance, dataset, b"{}", **{option: value}).failure
     assert not exists(instance, dataset)
+
+
+@either_way
+@pytest.mark.parametrize(("name", "module"), [("bzip2", bz2), ("xz", lzma)])
+def test_another_compression_is_named(instance, dataset, send, name, module):
+    assert f"compressed with {name}" in send(instance, dataset, module.compress(b"{}")).failure

@@ -39,6 +39,7 @@ def test_the_time_is_found_near_the_start_and_the_rest_is_the_message(instance, 
         "I1204 12:00:00.000000       1 main.go:7] up": "1 main.go:7] up",
         "a.log.2020-01-01_10:00:00 2025-12-04 12:00:00 up": "a.log.2020-01-01_10:00:00 up",
         "WARN  2025/12/04 12:00:00 due at 2030-01-01 00:00": "WARN due at 2030-01-01 00:00",
+        "\x1b[90m2025-12-04T12:00:00Z\x1b[0m up": "\x1b[90m\x1b[0m up",
         "1764849600.000 TCP_MISS/200": "TCP_MISS/200",
         "2025-12-04 12:00:00": "",
     }
@@ -57,9 +58,17 @@ def test_a_stack_trace_joins_its_event_wherever_the_file_is_cut(instance, datase
 
 
 def test_lines_without_times_are_events_of_their_own(instance, dataset):
-    outcome = send_file(instance, dataset, b"one\ntwo\n\tat a.B\nthree\n", format="text")
+    log = b"one\ntwo\n\tat a.B\nthree\n"
+    assert "--input-format text" in instance.run("ingest", dataset, stdin=log, check=False).stderr
+
+    outcome = send_file(instance, dataset, log, format="text")
     assert "3 events, from line 1: no time" in outcome.warnings
     assert stored(instance, dataset, "message") == [("one",), ("two\n\tat a.B",), ("three",)]
+
+
+@pytest.mark.parametrize("line", [b"2025-12-04 12:00:00 up", b"ts=1764849600 message=up"])
+def test_lines_that_end_with_cr_alone_are_refused(instance, dataset, line):
+    assert "CR alone" in send_file(instance, dataset, line + b"\r" + line).failure
 
 
 def test_an_endless_trace_is_split_and_loses_no_line(instance, dataset):
