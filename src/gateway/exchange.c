@@ -9,6 +9,7 @@
 #include "common/quantity.h"
 #include "gateway/reply.h"
 #include "gateway/routes.h"
+#include "gateway/watchdog.h"
 
 #define LINGER_PATIENCE (5 * GB_SECOND)
 
@@ -148,11 +149,15 @@ enum MHD_Result exchange_advance(void *gateway, struct MHD_Connection *connectio
     bool keeps_connection;
     if (!*state) {
         *state = exchange_create(gateway, connection);
+        watchdog_excuse(connection);
         keeps_connection = begin(*state, path, method);
+        watchdog_expect(connection);
     } else if (*piece_size > 0) {
         keeps_connection = receive(*state, (GbBytes){piece, *piece_size});
+        watchdog_credit(connection, *piece_size);
         *piece_size = 0;
     } else {
+        watchdog_excuse(connection);
         keeps_connection = answer(*state);
     }
     return keeps_connection ? MHD_YES : MHD_NO;
@@ -177,8 +182,9 @@ void exchange_finish(void *unused, struct MHD_Connection *connection, void **sta
                      enum MHD_RequestTerminationCode ending)
 {
     (void)unused;
-    (void)connection;
     (void)ending;
+    watchdog_expect(connection);
+
     GbExchange *exchange = *state;
     if (!exchange)
         return;

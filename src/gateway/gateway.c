@@ -1,5 +1,6 @@
 #include "gateway/gateway.h"
 
+#include <malloc.h>
 #include <microhttpd.h>
 #include <sys/resource.h>
 
@@ -8,6 +9,7 @@
 #include "common/log.h"
 #include "gateway/exchange.h"
 #include "gateway/kafka/sources.h"
+#include "gateway/watchdog.h"
 
 #define DRAIN_PATIENCE (3 * GB_SECOND)
 
@@ -21,6 +23,9 @@ enum {
 
 static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options)
 {
+    /* Each of malloc's heaps keeps what was freed in it, so many would far exceed the budget. */
+    mallopt(M_ARENA_MAX, 2);
+
     GbGateway *gateway = ARENA_NEW(arena, GbGateway);
     gateway->limits = options->limits;
     gateway->idle_seconds = (unsigned)(options->idle_timeout / GB_SECOND);
@@ -28,6 +33,9 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
     gateway->writer = writer_create(options->catalog);
     gateway->keys = keys_create(arena, options->catalog);
     gateway->health = health_create(arena, options->catalog);
+
+    /* A client may be idle for almost the whole timeout before it starts to send. */
+    gateway->watchdog = watchdog_start(arena, 2 * options->idle_timeout);
 
     /* Bodies are budgeted apart from the work on them, which can then wait without deadlock. */
     size_t for_bodies = options->memory_bytes / 4;
@@ -39,6 +47,7 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
 
 static void gateway_destroy(GbGateway *gateway)
 {
+    watchdog_stop(gateway->watchdog);
     writer_destroy(gateway->writer);
     keys_destroy(gateway->keys);
     health_destroy(gateway->health);
@@ -62,6 +71,7 @@ static struct MHD_Daemon *start_server(GbGateway *gateway, int listener)
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, gateway->idle_seconds, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_finish, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)watchdog_follow, gateway->watchdog},
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;

@@ -14,4 +14,5 @@ core_sources += files(
   'routes.c',
   'sql.c',
   'upload.c',
+  'watchdog.c',
 )

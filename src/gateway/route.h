@@ -24,6 +24,7 @@ typedef struct {
     GbWriter *writer;
     GbKeys *keys;
     GbHealth *health;
+    struct GbWatchdog *watchdog;
     GbBudget body_memory;
     GbBudget work_memory;
     GbBudget sql_sessions;
