@@ -14,8 +14,11 @@ FILES ?= $(shell find src tests -name '*.[ch]' -o -name '*.cpp')
 TESTS ?= tests
 SECONDS ?= 600
 
-.PHONY: all deps demo sanitized fuzz test lint lint-c lint-python format bench scale-check \
-	bench-catalog bench-layouts file-check clean
+# OpenTelemetry's exporters, for the tests, and eslint.
+EXPORTERS := tests/otlp/node_modules/.installed
+
+.PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
+	scale-check bench-catalog bench-layouts file-check clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -40,20 +43,24 @@ build-fuzz/build.ninja: | deps
 	@flags="$(CLANG_FLAGS)"; export CC="clang-22 $$flags" CXX="clang++-22 $$flags"; \
 	$(call setup,$(SANITIZERS) -Dfuzz=true -Dwerror=false -Dwarning_level=0)
 
+$(EXPORTERS): tests/otlp/package.json | deps
+	@npm install --prefix tests/otlp --no-package-lock --no-audit --ignore-scripts --silent
+	@touch $@
+
 demo: all
 	@scripts/demo
 
 sanitized: build-sanitized/build.ninja
 	@ninja -C build-sanitized
 
-test: all sanitized
+test: all sanitized $(EXPORTERS)
 	@pytest -q --numprocesses=2 --dist=loadfile $(TESTS)
 
 # `make fuzz TARGETS="json logs" SECONDS=60` runs only those, for a minute each.
 fuzz: build-fuzz/build.ninja
 	@scripts/fuzz $(SECONDS) $(TARGETS)
 
-lint: lint-python lint-c
+lint: lint-python lint-javascript lint-c
 
 lint-c: all
 	@scripts/lint-c $(FILES)
@@ -62,6 +69,9 @@ lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
 	@mypy --no-error-summary benchmarks tests/conftest.py tests/harness
+
+lint-javascript: $(EXPORTERS)
+	@cd tests/otlp && node_modules/.bin/eslint --max-warnings=0 .
 
 format: deps
 	@clang-format -i $(FILES)

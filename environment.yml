@@ -7,6 +7,8 @@ dependencies:
   - libduckdb=1.5.1
   - simdjson=4.6
   - libmicrohttpd=1.0
+  - libnghttp2=1.68
+  - gnutls=3.8
   - libcurl=8
   - librdkafka=2.14
   - openssl=3
@@ -28,6 +30,7 @@ dependencies:
   - pytest=9
   - pytest-xdist=3
   - psycopg=3.3
+  - h2=4
   - hypothesis=6
   - msgpack-python=1.2
   - pyarrow=24

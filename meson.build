@@ -48,11 +48,13 @@ libraries = [
   cc.find_library('duckdb', dirs: deps_prefix / 'lib'),
 ]
 foreach name : [
+  'gnutls',
   'icu-i18n',
   'icu-uc',
   'libcrypto',
   'libcurl',
   'libmicrohttpd',
+  'libnghttp2',
   'libpq',
   'libxxhash',
   'libzstd',

@@ -39,7 +39,8 @@ static bool run(const GbInvocation *invocation, GbError *error)
                             ? instance_admin_login(instance, error)
                             : instance_tenant_login(instance, invocation->tenant, error);
     const char *url = login ? endpoints_url(instance, error) : NULL;
-    const char *key = url ? secrets_key(instance, invocation->tenant, error) : NULL;
+    const char *grpc_url = url ? endpoints_grpc_url(instance, error) : NULL;
+    const char *key = grpc_url ? secrets_key(instance, invocation->tenant, error) : NULL;
     if (!key)
         return false;
 
@@ -49,6 +50,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
             print_export(login_variables[i].variable, value);
     }
     print_export("GOBBLE_URL", url);
+    print_export("GOBBLE_GRPC_URL", grpc_url);
     print_export("GOBBLE_KEY", key);
     return true;
 }

@@ -1,53 +1,59 @@
 #include "gateway/gateway.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/role.h"
-#include "common/address.h"
 #include "common/log.h"
+#include "instance/ports.h"
 #include "instance/process.h"
 
-static int open_socket(const GbInstance *instance, GbError *error)
+static bool open_ports(const GbInstance *instance, GbPort *http, GbPort *grpc, GbError *error)
 {
-    if (getenv(GB_INHERITED_SOCKET_VARIABLE))
-        return STDIN_FILENO;
+    const char *http_socket = getenv(GB_HTTP_SOCKET_VARIABLE);
+    const char *grpc_socket = getenv(GB_GRPC_SOCKET_VARIABLE);
+    if (http_socket && grpc_socket) {
+        http->socket = (int)strtol(http_socket, NULL, 10);
+        grpc->socket = (int)strtol(grpc_socket, NULL, 10);
+        return true;
+    }
 
-    GbAddress address;
-    const char *text = settings_text(&instance->settings, GB_SETTING_HTTP);
-    if (!address_parse(instance->arena, text, &address, error))
-        return -1;
-
-    int listener = address_listen(&address, error);
-    if (listener < 0)
-        error_hint(error, "Choose another with --http; port 0 picks a free one.");
-    else
-        log_info("listening on http://%s", address_format(instance->arena, address));
-    return listener;
+    if (!ports_open_http(instance, NULL, http, error) ||
+        !ports_open_grpc(instance, NULL, grpc, error))
+        return false;
+    log_info("listening on %s", http->url);
+    log_info("listening for gRPC on %s", grpc->url);
+    return true;
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)
 {
     const GbSettings *settings = &invocation->instance->settings;
     const char *login = role_begin(invocation->instance, GB_ROLE_GATEWAY, error);
-    int listener = login ? open_socket(invocation->instance, error) : -1;
-    if (listener < 0)
+    GbPort http = {0};
+    GbPort grpc = {0};
+    GbTls *tls = NULL;
+    if (!login || !open_ports(invocation->instance, &http, &grpc, error) ||
+        !ports_load_tls(invocation->instance, &tls, error))
         return false;
 
     GbGatewayOptions options = {
         .catalog = login,
-        .listener = listener,
+        .listener = http.socket,
+        .grpc_listener = grpc.socket,
+        .tls = tls,
         .limits = settings_limits(settings),
         .memory_bytes = settings_number(settings, GB_SETTING_GATEWAY_MEMORY),
         .idle_timeout = (int64_t)settings_number(settings, GB_SETTING_IDLE_TIMEOUT),
     };
-    return gateway_run(&options, error);
+    bool served = gateway_run(&options, error);
+    tls_destroy(tls);
+    return served;
 }
 
 const GbCommand gateway_command = {
     .name = "gateway",
-    .summary = "Run a gateway, which serves HTTP",
+    .summary = "Run a gateway, which serves HTTP and gRPC",
     .settings = GB_FOR_GATEWAY,
     .example = "gobble gateway --http 0.0.0.0:7480",
     .run = run,

@@ -24,6 +24,14 @@ static const GbHeading dataset_headings[GB_STATUS_CELL_COUNT] = {
     [GB_STATUS_SEAL_ERROR] = {.name = "seal_error"},
 };
 
+static const char *gateway_location(const GbInstance *instance)
+{
+    GbError unknown;
+    const char *url = endpoints_url(instance, &unknown);
+    const char *grpc_url = endpoints_grpc_url(instance, &unknown);
+    return url && grpc_url ? arena_printf(instance->arena, "%s, gRPC %s", url, grpc_url) : url;
+}
+
 static const char *location_of(const GbInstance *instance, GbRole role)
 {
     GbError unknown;
@@ -37,7 +45,7 @@ static const char *location_of(const GbInstance *instance, GbRole role)
     case GB_ROLE_WORKER:
         return instance_cache(instance);
     default:
-        return endpoints_url(instance, &unknown);
+        return gateway_location(instance);
     }
 }
 

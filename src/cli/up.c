@@ -14,11 +14,13 @@ static void print_ready(const GbInstance *instance, void *context)
     const GbInvocation *invocation = context;
     GbError unreadable;
     const char *url = endpoints_url(instance, &unreadable);
+    const char *grpc_url = endpoints_grpc_url(instance, &unreadable);
     const char *server = endpoints_server_address(instance, &unreadable);
     const char *folder = invocation_option(invocation, "dir");
 
     printf("PolyGobble is running in %s\n", instance->folder);
     printf("  HTTP        %s\n", url ? url : "");
+    printf("  gRPC        %s\n", grpc_url ? grpc_url : "");
     printf("  PostgreSQL  %s\n", server ? server : "");
     printf("  Store       %s\n", instance_store(instance));
     printf("For psql and curl, run: eval \"$(gobble env%s)\"\n",

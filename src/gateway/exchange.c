@@ -6,8 +6,8 @@
 
 #include "common/clock.h"
 #include "common/log.h"
-#include "common/quantity.h"
 #include "gateway/reply.h"
+#include "gateway/request.h"
 #include "gateway/routes.h"
 #include "gateway/watchdog.h"
 
@@ -17,8 +17,6 @@ typedef struct {
     GbRequest request;
     GbReply reply;
     const GbRoute *route;
-    GbBuffer body;
-    size_t body_memory_held;
     bool body_unread; /* the reply came first */
 } GbExchange;
 
@@ -26,13 +24,13 @@ static GbExchange *exchange_create(GbGateway *gateway, struct MHD_Connection *co
 {
     GbArena *arena = arena_create();
     GbExchange *exchange = ARENA_NEW(arena, GbExchange);
-    exchange->request = (GbRequest){.gateway = gateway, .arena = arena, .connection = connection};
+    exchange->request = request_create(gateway, arena);
+    exchange->request.connection = connection;
     exchange->reply = (GbReply){
         .status = MHD_HTTP_OK,
         .content_type = "application/json",
         .body = {.arena = arena},
     };
-    exchange->body.arena = arena;
     gateway->open_requests++;
     return exchange;
 }
@@ -41,26 +39,10 @@ static void fail(GbExchange *exchange, const GbError *error)
 {
     reply_set_error(&exchange->reply, error);
     const GbRoute *route = exchange->route;
+    if (route && route->explain)
+        route->explain(&exchange->request, &exchange->reply, error);
     if (exchange->reply.status >= MHD_HTTP_INTERNAL_SERVER_ERROR && route && !route->is_public)
         log_failure(error, "%s %s failed", route->method, route->pattern);
-}
-
-static bool check_size(const GbRequest *request, uint64_t size, GbError *error)
-{
-    size_t limit = request->gateway->limits.request_bytes;
-    if (size <= limit)
-        return true;
-
-    error_set(error, GB_ERROR_LIMIT, "the request is larger than the limit of %s",
-              quantity_format_size(request->arena, limit));
-    return error_hint(error, "Send smaller requests, or raise --max-request-size.");
-}
-
-static bool authenticate(GbRequest *request, GbError *error)
-{
-    request->key = keys_extract(request->arena, request_header(request, "Authorization"), error);
-    return request->key && keys_identify(request->gateway->keys, request->arena, request->key,
-                                         &request->caller, error);
 }
 
 static bool takes_method(const GbRoute *route, const char *method)
@@ -79,11 +61,11 @@ static bool admit(GbExchange *exchange, const char *path, const char *method, Gb
     }
     if (!takes_method(route, method))
         return error_set(error, GB_ERROR_INVALID, "this route takes only %s", route->method);
-    if (!route->is_public && !authenticate(request, error))
+    if (!route->is_public && !request_authenticate(request, error))
         return false;
 
     const char *declared = request_header(request, "Content-Length");
-    return !declared || check_size(request, strtoull(declared, NULL, 10), error);
+    return !declared || request_check_size(request, strtoull(declared, NULL, 10), error);
 }
 
 static bool begin(GbExchange *exchange, const char *path, const char *method)
@@ -102,24 +84,14 @@ static bool begin(GbExchange *exchange, const char *path, const char *method)
     return reply_send(&exchange->request, &exchange->reply, wrong_method ? route->method : NULL);
 }
 
-/* Memory is counted as it fills, so a client that declares much and sends little holds little. */
-static bool keep_piece(GbExchange *exchange, GbBytes piece, GbError *error)
-{
-    GbRequest *request = &exchange->request;
-    if (!check_size(request, exchange->body.length + piece.length, error))
-        return false;
-    if (!budget_take(&request->gateway->body_memory, &exchange->body_memory_held, piece.length, 0))
-        return error_set(error, GB_ERROR_UNAVAILABLE, "the gateway is receiving too much at once");
-
-    buffer_append_bytes(&exchange->body, piece);
-    return true;
-}
-
 static bool receive(GbExchange *exchange, GbBytes piece)
 {
     /* Without a key, nobody may fill the gateway's memory. */
+    GbRequest *request = &exchange->request;
     GbError error;
-    if (exchange->route->is_public || keep_piece(exchange, piece, &error))
+    if (exchange->route->is_public ||
+        (request_check_size(request, request->body.length + piece.length, &error) &&
+         request_keep_piece(request, piece, &error)))
         return true;
 
     fail(exchange, &error);
@@ -131,8 +103,6 @@ static bool receive(GbExchange *exchange, GbBytes piece)
 static bool answer(GbExchange *exchange)
 {
     GbRequest *request = &exchange->request;
-    request->body = exchange->body.length ? buffer_bytes(&exchange->body) : bytes_of("");
-
     GbError error;
     reply_set_working(request, true);
     if (!exchange->route->handle(request, &exchange->reply, &error))
@@ -195,9 +165,7 @@ void exchange_finish(void *unused, struct MHD_Connection *connection, void **sta
     if (exchange->reply.stream.close)
         exchange->reply.stream.close(exchange->reply.stream.context);
 
-    budget_release(&gateway->body_memory, &exchange->body_memory_held);
-    budget_release(&gateway->work_memory, &exchange->request.work_memory_held);
-    arena_destroy(exchange->request.arena);
+    request_destroy(&exchange->request);
     gateway->open_requests--;
 
     if (lingering >= 0)

@@ -8,13 +8,11 @@
 #include "common/clock.h"
 #include "common/log.h"
 #include "gateway/exchange.h"
+#include "gateway/grpc/server.h"
 #include "gateway/kafka/sources.h"
 #include "gateway/watchdog.h"
 
-#define DRAIN_PATIENCE (3 * GB_SECOND)
-
 enum {
-    MAX_CONNECTIONS = 2000,
     /* Each is a PostgreSQL connection, and ingest must always find one free. */
     MAX_SQL_SESSIONS = 64,
     /* For a request's headers, and for each piece of its body. */
@@ -53,7 +51,7 @@ static void gateway_destroy(GbGateway *gateway)
     health_destroy(gateway->health);
 }
 
-/* The usual soft limit of 1,024 descriptors is below MAX_CONNECTIONS. */
+/* The usual soft limit of 1,024 descriptors is below GB_MAX_CONNECTIONS. */
 static void raise_descriptor_limit(void)
 {
     struct rlimit limit;
@@ -63,11 +61,11 @@ static void raise_descriptor_limit(void)
     }
 }
 
-static struct MHD_Daemon *start_server(GbGateway *gateway, int listener)
+static struct MHD_Daemon *start_server(GbGateway *gateway, int listener, const GbTls *tls)
 {
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, GB_MAX_CONNECTIONS, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, gateway->idle_seconds, NULL},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_finish, NULL},
@@ -75,8 +73,14 @@ static struct MHD_Daemon *start_server(GbGateway *gateway, int listener)
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
-    return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, gateway, MHD_OPTION_ARRAY,
-                            options, MHD_OPTION_END);
+    if (!tls)
+        return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, gateway, MHD_OPTION_ARRAY,
+                                options, MHD_OPTION_END);
+
+    return MHD_start_daemon(flags | MHD_USE_TLS, 0, NULL, NULL, exchange_advance, gateway,
+                            MHD_OPTION_ARRAY, options, MHD_OPTION_HTTPS_MEM_CERT, tls->certificate,
+                            MHD_OPTION_HTTPS_MEM_KEY, tls->key, MHD_OPTION_HTTPS_PRIORITIES,
+                            GB_TLS_PRIORITIES, MHD_OPTION_END);
 }
 
 static void stop_server(struct MHD_Daemon *server, const GbGateway *gateway)
@@ -84,7 +88,7 @@ static void stop_server(struct MHD_Daemon *server, const GbGateway *gateway)
     /* This also keeps the server from shutting down a socket that the supervisor shares. */
     MHD_quiesce_daemon(server);
 
-    int64_t deadline = clock_monotonic() + DRAIN_PATIENCE;
+    int64_t deadline = clock_monotonic() + GB_DRAIN_PATIENCE;
     while (gateway->open_requests > 0 && clock_monotonic() < deadline)
         clock_sleep(10 * GB_MILLISECOND);
     MHD_stop_daemon(server);
@@ -96,16 +100,23 @@ bool gateway_run(const GbGatewayOptions *options, GbError *error)
     GbGateway *gateway = gateway_create(arena, options);
     raise_descriptor_limit();
 
-    struct MHD_Daemon *server = start_server(gateway, options->listener);
-    if (server) {
-        log_info("serving HTTP");
-        kafka_run_sources(gateway, options->catalog);
-        stop_server(server, gateway);
-    } else {
+    struct MHD_Daemon *server = start_server(gateway, options->listener, options->tls);
+    GbGrpcServer *grpc = NULL;
+    if (server)
+        grpc = grpc_server_start(arena, gateway, options->tls, options->grpc_listener, error);
+    else
         error_from_errno(error, "cannot start the HTTP server");
+
+    if (grpc) {
+        log_info("serving HTTP and gRPC");
+        kafka_run_sources(gateway, options->catalog);
     }
+    if (server)
+        stop_server(server, gateway);
+    if (grpc)
+        grpc_server_await(grpc);
 
     gateway_destroy(gateway);
     arena_destroy(arena);
-    return server != NULL;
+    return grpc != NULL;
 }

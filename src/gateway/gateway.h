@@ -5,10 +5,13 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "gateway/tls.h"
 
 typedef struct {
     const char *catalog; /* a libpq connection string */
     int listener;        /* a listening socket, which is left open */
+    int grpc_listener;   /* another */
+    const GbTls *tls;    /* for both, or NULL */
     GbLimits limits;
     size_t memory_bytes;  /* for all the requests under way */
     int64_t idle_timeout; /* for a client that neither sends nor reads */

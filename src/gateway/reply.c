@@ -1,5 +1,6 @@
 #include "gateway/reply.h"
 
+#include <gnutls/gnutls.h>
 #include <microhttpd.h>
 #include <sys/socket.h>
 
@@ -121,5 +122,10 @@ void reply_send_early(const GbRequest *request, const GbReply *reply)
     buffer_append_string(&message, "\r\n");
     buffer_append_bytes(&message, buffer_bytes(&reply->body));
 
-    send(request_socket(request), message.data, message.length, MSG_NOSIGNAL);
+    const union MHD_ConnectionInfo *tls =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION);
+    if (tls && tls->tls_session)
+        gnutls_record_send(tls->tls_session, message.data, message.length);
+    else
+        send(request_socket(request), message.data, message.length, MSG_NOSIGNAL);
 }

@@ -1,13 +1,70 @@
+#include "gateway/request.h"
+
 #include <microhttpd.h>
+#include <strings.h>
 
 #include "common/clock.h"
-#include "gateway/route.h"
+#include "common/quantity.h"
 
 #define MEMORY_PATIENCE (10 * GB_SECOND)
 
+GbRequest request_create(GbGateway *gateway, GbArena *arena)
+{
+    return (GbRequest){
+        .gateway = gateway,
+        .arena = arena,
+        .body = bytes_of(""),
+        .received.arena = arena,
+    };
+}
+
+void request_destroy(GbRequest *request)
+{
+    budget_release(&request->gateway->body_memory, &request->body_memory_held);
+    budget_release(&request->gateway->work_memory, &request->work_memory_held);
+    arena_destroy(request->arena);
+}
+
+bool request_authenticate(GbRequest *request, GbError *error)
+{
+    request->key = keys_extract(request->arena, request_header(request, "Authorization"), error);
+    return request->key && keys_identify(request->gateway->keys, request->arena, request->key,
+                                         &request->caller, error);
+}
+
+bool request_check_size(const GbRequest *request, uint64_t size, GbError *error)
+{
+    size_t limit = request->gateway->limits.request_bytes;
+    if (size <= limit)
+        return true;
+
+    error_set(error, GB_ERROR_LIMIT, "the request is larger than the limit of %s",
+              quantity_format_size(request->arena, limit));
+    return error_hint(error, "Send smaller requests, or raise --max-request-size.");
+}
+
+bool request_keep_piece(GbRequest *request, GbBytes piece, GbError *error)
+{
+    if (piece.length == 0)
+        return true;
+    if (!budget_take(&request->gateway->body_memory, &request->body_memory_held, piece.length, 0))
+        return error_set(error, GB_ERROR_UNAVAILABLE, "the gateway is receiving too much at once");
+
+    buffer_append_bytes(&request->received, piece);
+    request->body = buffer_bytes(&request->received);
+    return true;
+}
+
 const char *request_header(const GbRequest *request, const char *name)
 {
-    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+    if (request->connection)
+        return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+
+    for (size_t i = 0; i < request->headers.count; i++) {
+        if (strcasecmp(request->headers.items[i].name, name) == 0)
+            return request->headers.items[i].value;
+    }
+    return NULL;
 }
 
 const char *request_parameter(const GbRequest *request, const char *name)

@@ -10,11 +10,21 @@
 #include <stdatomic.h>
 
 #include "common/buffer.h"
+#include "common/clock.h"
 #include "common/limits.h"
 #include "gateway/budget.h"
 #include "gateway/health.h"
 #include "gateway/keys.h"
 #include "ingest/writer.h"
+
+/* How long requests under way may take once the gateway is asked to stop. */
+#define GB_DRAIN_PATIENCE (3 * GB_SECOND)
+
+enum {
+    GB_MAX_CONNECTIONS = 2000, /* on each port */
+    /* A client that falls behind this pace by the idle timeout is dropped. */
+    GB_MIN_BYTES_A_SECOND = 1024,
+};
 
 /* What all requests share. */
 typedef struct {
@@ -32,13 +42,22 @@ typedef struct {
 } GbGateway;
 
 typedef struct {
+    const char *name;
+    const char *value;
+} GbHeader;
+
+typedef struct {
     GbGateway *gateway;
     GbArena *arena;       /* lasts until the reply has been sent */
     const char *key;      /* NULL on a public route */
     GbCaller caller;      /* whose key that is */
     const char *wildcard; /* the part of the path that matched the route's "*" */
     GbBytes body;         /* as sent, so perhaps compressed; at most limits.request_bytes */
-    struct MHD_Connection *connection;
+
+    struct MHD_Connection *connection; /* NULL over gRPC, */
+    GB_ARRAY(GbHeader) headers;        /* which has these instead */
+    GbBuffer received;
+    size_t body_memory_held;
     size_t work_memory_held;
 } GbRequest;
 
@@ -65,6 +84,9 @@ typedef struct {
 
 /* On failure the server replies with the error as JSON, under error_http_status. */
 typedef bool GbRouteHandler(GbRequest *request, GbReply *reply, GbError *error);
+
+/* For a route whose protocol has its own form of errors: rewrites the reply's body and type. */
+typedef void GbErrorExplainer(const GbRequest *request, GbReply *reply, const GbError *error);
 
 /* A header, by its name in any letter case, or a parameter of the URL. NULL if it is absent. */
 const char *request_header(const GbRequest *request, const char *name);

@@ -1,9 +1,11 @@
 #include "gateway/routes.h"
 
 static const GbRoute routes[] = {
-    {"GET", "/healthz", true, route_health},
-    {"POST", "/v1/datasets/*/events", false, route_events},
-    {"POST", "/v1/sql", false, route_sql},
+    {"GET", "/healthz", true, .handle = route_health},
+    {"POST", "/v1/datasets/*/events", false, .handle = route_events},
+    {"POST", "/v1/logs", false, .handle = route_otlp_logs, .explain = explain_otlp},
+    {"POST", "/v1/traces", false, .handle = route_otlp_traces, .explain = explain_otlp},
+    {"POST", "/v1/sql", false, .handle = route_sql},
 };
 
 static bool matches(GbRequest *request, const char *pattern, const char *path)

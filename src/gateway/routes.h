@@ -3,15 +3,22 @@
 
 #include "gateway/route.h"
 
+#define GB_PROTOBUF_TYPE "application/x-protobuf"
+
 GbRouteHandler route_events;
 GbRouteHandler route_health;
+GbRouteHandler route_otlp_logs;
+GbRouteHandler route_otlp_traces;
 GbRouteHandler route_sql;
+
+GbErrorExplainer explain_otlp;
 
 typedef struct {
     const char *method;
     const char *pattern; /* a path in which one "*" may stand for a name */
     bool is_public;      /* needs no key */
     GbRouteHandler *handle;
+    GbErrorExplainer *explain; /* or NULL */
 } GbRoute;
 
 /* The route at this path, or NULL. Its method may be another. Sets the request's wildcard. */

@@ -20,21 +20,30 @@ static bool is_valid_key(const char *key)
     return key[length] == '\0' && length > 0 && length <= MAX_KEY_LENGTH;
 }
 
-static bool read_body(GbRequest *request, GbBytes *text, GbError *error)
+bool upload_claim_for_size(GbUpload *upload, size_t size, GbError *error)
 {
+    size_t in_work = GB_MIN(size, parallel_core_count() * GB_UPLOAD_CHUNK_BYTES);
+    size_t needed = size + (in_work * PARSING_OVERHEAD);
+    size_t more = needed - GB_MIN(needed, upload->claimed);
+
+    upload->claimed += more;
+    return more == 0 || request_claim_memory(upload->request, more, error);
+}
+
+static bool read_body(GbUpload *upload, GbError *error)
+{
+    GbRequest *request = upload->request;
     size_t limit = request->gateway->limits.request_bytes;
     size_t size = GB_MIN(decompress_bound(request->body), limit);
-
-    size_t in_work = GB_MIN(size, parallel_core_count() * GB_UPLOAD_CHUNK_BYTES);
-    if (!request_claim_memory(request, size + (in_work * PARSING_OVERHEAD), error))
+    if (!upload_claim_for_size(upload, size, error))
         return false;
 
     const char *compression = request_header(request, "Content-Encoding");
     if (compression && (!compression[0] || strcasecmp(compression, "identity") == 0))
         compression = NULL;
 
-    *text = request->body;
-    return decompress_bytes(request->arena, text, compression, limit, error);
+    upload->body = request->body;
+    return decompress_bytes(request->arena, &upload->body, compression, limit, error);
 }
 
 bool upload_open(GbUpload *upload, GbRequest *request, GbError *error)
@@ -51,7 +60,7 @@ bool upload_open(GbUpload *upload, GbRequest *request, GbError *error)
         return error_set(error, GB_ERROR_INVALID,
                          "Idempotency-Key must be 1 to %d printable ASCII characters",
                          MAX_KEY_LENGTH);
-    return read_body(request, &upload->body, error);
+    return read_body(upload, error);
 }
 
 void upload_close(GbUpload *upload)

@@ -11,6 +11,7 @@ typedef struct {
     GbBytes body;         /* decompressed */
     GbWriteRequest write; /* the route adds the dataset and the maker of its reply */
     GbLoadSummary summary;
+    size_t claimed;
     GB_ARRAY(GbArena *) chunk_arenas;
     GB_ARRAY(const GbPreparedBatch *) batches;
 } GbUpload;
@@ -18,6 +19,9 @@ typedef struct {
 /* Claims the memory for the body and for parsing it. Close the upload even if this fails. */
 bool upload_open(GbUpload *upload, GbRequest *request, GbError *error);
 void upload_close(GbUpload *upload);
+
+/* Raises the claim, for a body whose events have proved to be of this size. */
+bool upload_claim_for_size(GbUpload *upload, size_t size, GbError *error);
 
 /* For load_source, with the upload as its context. */
 GbChunkTaker upload_keep_chunk;

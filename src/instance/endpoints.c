@@ -1,7 +1,6 @@
 #include "instance/endpoints.h"
 
 #include <curl/curl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "catalog/login.h"
@@ -10,6 +9,7 @@
 #include "instance/files.h"
 
 #define URL_FILE "run/url"
+#define GRPC_URL_FILE "run/grpc-url"
 #define SERVER_FILE "run/server"
 
 enum {
@@ -19,6 +19,11 @@ enum {
 const char *endpoints_url(const GbInstance *instance, GbError *error)
 {
     return files_read(instance->arena, instance_path(instance, URL_FILE), error);
+}
+
+const char *endpoints_grpc_url(const GbInstance *instance, GbError *error)
+{
+    return files_read(instance->arena, instance_path(instance, GRPC_URL_FILE), error);
 }
 
 const char *endpoints_server(const GbInstance *instance, GbError *error)
@@ -44,46 +49,19 @@ static bool write_down(const GbInstance *instance, const char *file, const char 
                        arena_printf(instance->arena, "%s\n", text), error);
 }
 
-static int listen_preferring(GbAddress *address, const char *last_port, GbSetting setting,
-                             GbError *error)
+/* A bad certificate is found here, before the settings are saved. */
+static bool open_gateway(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
 {
-    if (address->port == 0 && last_port) {
-        GbAddress as_before = {address->host, (uint16_t)strtol(last_port, NULL, 10)};
-        int listener = address_listen(&as_before, error);
-        if (listener >= 0) {
-            *address = as_before;
-            return listener;
-        }
-    }
-
-    int listener = address_listen(address, error);
-    if (listener < 0) {
-        error_hint(error, "Choose another with --%s; port 0 picks a free one.",
-                   setting_table[setting].name);
-    }
-    return listener;
-}
-
-static bool open_http(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
-{
-    GbArena *arena = instance->arena;
-    const char *last_url = endpoints_url(instance, error);
-    const char *colon = last_url ? strrchr(last_url, ':') : NULL;
-
-    GbAddress address;
-    if (!address_parse(arena, settings_text(&instance->settings, GB_SETTING_HTTP), &address, error))
+    GbTls *tls = NULL;
+    if (!ports_load_tls(instance, &tls, error))
         return false;
-    int listener = listen_preferring(&address, colon ? colon + 1 : NULL, GB_SETTING_HTTP, error);
-    if (listener < 0)
-        return false;
-    endpoints->http_socket = listener;
+    tls_destroy(tls);
 
-    if (strcmp(address.host, "0.0.0.0") == 0)
-        address.host = "127.0.0.1";
-    else if (strcmp(address.host, "::") == 0)
-        address.host = "::1";
-    const char *url = arena_printf(arena, "http://%s", address_format(arena, address));
-    return write_down(instance, URL_FILE, url, error);
+    return ports_open_http(instance, endpoints_url(instance, error), &endpoints->http, error) &&
+           ports_open_grpc(instance, endpoints_grpc_url(instance, error), &endpoints->grpc,
+                           error) &&
+           write_down(instance, URL_FILE, endpoints->http.url, error) &&
+           write_down(instance, GRPC_URL_FILE, endpoints->grpc.url, error);
 }
 
 static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
@@ -97,7 +75,7 @@ static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, Gb
     const char *last_port = last_server ? login_part(arena, last_server, "port") : NULL;
     GbAddress address = {GB_CLUSTER_HOST,
                          (uint16_t)settings_number(&instance->settings, GB_SETTING_PG_PORT)};
-    int trial = listen_preferring(&address, last_port, GB_SETTING_PG_PORT, error);
+    int trial = ports_listen(&address, last_port, GB_SETTING_PG_PORT, error);
     if (trial < 0)
         return false;
     close(trial);
@@ -111,13 +89,13 @@ static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, Gb
 
 bool endpoints_open(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
 {
-    return open_http(instance, endpoints, error) && choose_server(instance, endpoints, error);
+    return open_gateway(instance, endpoints, error) && choose_server(instance, endpoints, error);
 }
 
 void endpoints_close(const GbEndpoints *endpoints)
 {
-    if (endpoints->http_socket)
-        close(endpoints->http_socket);
+    ports_close(endpoints->http);
+    ports_close(endpoints->grpc);
 }
 
 static size_t collect(const char *data, size_t size, size_t count, void *body)
@@ -139,6 +117,10 @@ bool endpoints_check_health(const GbInstance *instance, GbError *error)
     curl_easy_setopt(request, CURLOPT_TIMEOUT, (long)HEALTH_TIMEOUT_SECONDS);
     curl_easy_setopt(request, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(request, CURLOPT_WRITEDATA, &body);
+
+    /* Nothing secret is sent, and a certificate seldom names the address that we know it by. */
+    curl_easy_setopt(request, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(request, CURLOPT_SSL_VERIFYHOST, 0L);
 
     long status = 0;
     CURLcode code = curl_easy_perform(request);

@@ -1,10 +1,11 @@
 /* Where a running instance is reached. The supervisor decides, and writes it down under run/. */
 #pragma once
 
-#include "instance/instance.h"
+#include "instance/ports.h"
 
 typedef struct {
-    int http_socket;        /* held by the supervisor, so that clients wait out a restart */
+    GbPort http; /* both held by the supervisor, so that clients wait out a restart */
+    GbPort grpc;
     uint16_t postgres_port; /* of the private server */
 } GbEndpoints;
 
@@ -12,8 +13,9 @@ typedef struct {
 bool endpoints_open(const GbInstance *instance, GbEndpoints *endpoints, GbError *error);
 void endpoints_close(const GbEndpoints *endpoints);
 
-/* The gateway's URL. */
+/* The gateway's URLs. */
 const char *endpoints_url(const GbInstance *instance, GbError *error);
+const char *endpoints_grpc_url(const GbInstance *instance, GbError *error);
 
 /* PostgreSQL's connection string, without a user. */
 const char *endpoints_server(const GbInstance *instance, GbError *error);

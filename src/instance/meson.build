@@ -6,6 +6,7 @@ core_sources += files(
   'files.c',
   'instance.c',
   'login.c',
+  'ports.c',
   'presence.c',
   'process.c',
   'provision.c',

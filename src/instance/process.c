@@ -53,6 +53,8 @@ static void become_role(const GbInstance *instance, const GbLaunch *launch, int 
     setpgid(0, 0);
     presence_announce(claim, getpid());
     fcntl(claim, F_SETFD, 0);
+    for (size_t i = 0; i < COUNT_OF(launch->inherited) && launch->inherited[i]; i++)
+        fcntl(launch->inherited[i], F_SETFD, 0);
 
     if (!process_redirect(instance, launch->role, error))
         return;

@@ -7,13 +7,15 @@
 #include "instance/account.h"
 #include "instance/instance.h"
 
-/* Tells a gateway that its standard input is the socket to serve, as with inetd's `wait`. */
-#define GB_INHERITED_SOCKET_VARIABLE "GOBBLE_LISTEN_ON_STDIN"
+/* These tell a gateway which of its descriptors are the sockets to serve. */
+#define GB_HTTP_SOCKET_VARIABLE "GOBBLE_HTTP_SOCKET"
+#define GB_GRPC_SOCKET_VARIABLE "GOBBLE_GRPC_SOCKET"
 
 typedef struct {
     GbRole role;
     const char *const *arguments; /* the program's path first, NULL last */
     int input;                    /* a descriptor to be its standard input, or 0 for none */
+    int inherited[2];             /* descriptors that it keeps under their numbers, or 0 */
     int stop_signal;
     GbAccount account;
     const char *const *needed_paths; /* see account_assume */

@@ -104,10 +104,18 @@ static bool start_role(GbSupervisor *supervisor, GbRole role, GbError *error)
     child->launch = (GbLaunch){
         .role = role,
         .arguments = arguments,
-        .input = role == GB_ROLE_GATEWAY ? supervisor->endpoints.http_socket : 0,
         .stop_signal = SIGTERM,
     };
+    if (role == GB_ROLE_GATEWAY) {
+        child->launch.inherited[0] = supervisor->endpoints.http.socket;
+        child->launch.inherited[1] = supervisor->endpoints.grpc.socket;
+    }
     return arguments[0] && start_child(instance, child, error);
+}
+
+static void name_socket(const GbSupervisor *supervisor, const char *variable, GbPort port)
+{
+    setenv(variable, arena_printf(supervisor->instance->arena, "%d", port.socket), true);
 }
 
 static bool start_roles(GbSupervisor *supervisor, GbError *error)
@@ -115,7 +123,8 @@ static bool start_roles(GbSupervisor *supervisor, GbError *error)
     /* The saved settings already hold these, and flags may have overruled them. */
     for (GbSetting setting = 0; setting < GB_SETTING_COUNT; setting++)
         unsetenv(setting_variable(supervisor->instance->arena, setting));
-    setenv(GB_INHERITED_SOCKET_VARIABLE, "1", true);
+    name_socket(supervisor, GB_HTTP_SOCKET_VARIABLE, supervisor->endpoints.http);
+    name_socket(supervisor, GB_GRPC_SOCKET_VARIABLE, supervisor->endpoints.grpc);
 
     for (GbRole role = GB_ROLE_WORKER; role < GB_ROLE_COUNT; role++) {
         if (!start_role(supervisor, role, error))
