@@ -18,7 +18,7 @@ SECONDS ?= 600
 EXPORTERS := tests/otlp/node_modules/.installed
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
-	scale-check bench-catalog bench-layouts file-check clean
+	scale-check bench-ingest bench-catalog bench-layouts file-check clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -81,6 +81,9 @@ format: deps
 # All take options, as in `make bench ARGS="--events 1000000 --reuse"`; ARGS=--help lists them.
 bench: all
 	@PYTHONPATH=tests python -m benchmarks.bench $(ARGS)
+
+bench-ingest: all
+	@PYTHONPATH=tests python -m benchmarks.ingest $(ARGS)
 
 scale-check: all
 	@PYTHONPATH=tests python -m benchmarks.scale_check $(ARGS)

@@ -10,6 +10,7 @@ from benchmarks.answers import difference
 from benchmarks.chart import svg
 from benchmarks.cold import measure_cold
 from benchmarks.events import Events
+from benchmarks.ingest import measure_ingest
 from benchmarks.measure import ENGINES, OURS, TITLES, measure, say
 from benchmarks.options import common_parser, prepare_events
 from benchmarks.report import markdown
@@ -30,6 +31,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="keep what an earlier run loaded into these engines, or into all if none is named",
     )
     parser.add_argument("--no-cold", action="store_true", help="skip the runs against MinIO")
+    parser.add_argument("--no-ingest", action="store_true", help="skip the rates of ingest")
     parser.add_argument("--output", type=Path, help="a folder for the results, if not the data's")
     return parser
 
@@ -54,6 +56,8 @@ def run(events: Events, options: argparse.Namespace) -> Results:
 
     if not options.no_cold:
         results.cold = measure_cold(events, queries)
+    if not options.no_ingest:
+        results.ingest = measure_ingest(events, "clickhouse" in options.peers)
     results.add_costs()
     return results
 

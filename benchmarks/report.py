@@ -41,6 +41,13 @@ LOAD_ROWS: list[Column] = [
     ("$ a month for a TB of JSON, at S3's price", "dollars_per_tb_month", 1),
 ]
 
+# A title, a rate, the rate that it is compared with, and the least ratio that is wanted.
+INGEST_GOALS = [
+    ("NDJSON, against ClickHouse", "ndjson", "clickhouse", 4),
+    ("OTLP protobuf, against NDJSON", "otlp", "ndjson", 0.5),
+    ("64 senders of one event, against one", "many_senders", "one_sender", 5),
+]
+
 
 def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
@@ -98,6 +105,18 @@ def loads(results: Results) -> str:
     return table("Load", ["", *(TITLES[engine] for engine in results.loads)], rows)
 
 
+def ingest_rates(rates: Figures) -> str:
+    def row(title: str, ours: str, baseline: str, target: float) -> list[str]:
+        ratio = rates[ours] / rates[baseline]
+        outcome = "met" if ratio >= target else "**missed**"
+        figures = [cell(rates, ours), cell(rates, baseline), f"{ratio:.2f}", f"{target:g}"]
+        return [title, *figures, outcome]
+
+    rows = [row(*goal) for goal in INGEST_GOALS if goal[2] in rates]
+    headings = ["", "Events a second", "against", "Ratio", "Target", ""]
+    return table("Acknowledged ingest, with sealing paused", headings, rows)
+
+
 def verdict(results: Results) -> str:
     if results.disagreements:
         return "**Answers differ:**\n\n" + "".join(f"- {line}\n" for line in results.disagreements)
@@ -121,4 +140,6 @@ def markdown(results: Results) -> str:
     if results.cold:
         title = f"PolyGobble with an empty cache, {DELAY_SECONDS * 1000:g} ms from the store"
         sections.append(across_figures(title, results.cold, COLD_COLUMNS))
+    if results.ingest:
+        sections.append(ingest_rates(results.ingest))
     return "\n".join([*sections, loads(results)])

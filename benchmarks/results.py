@@ -28,6 +28,7 @@ class Results:
     loads: dict[str, Figures] = field(default_factory=dict)  # by engine
     warm: dict[str, dict[str, Figures]] = field(default_factory=dict)  # by engine, then query
     cold: dict[str, Figures] = field(default_factory=dict)  # by query
+    ingest: Figures = field(default_factory=dict)  # events a second, by kind of sender
     disagreements: list[str] = field(default_factory=list)
 
     def add_load(self, engine: str, load: Figures) -> None:

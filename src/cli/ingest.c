@@ -206,7 +206,7 @@ const GbCommand ingest_command = {
             {"time-zone", "ZONE", "Of times that name none, such as Europe/Paris (default: UTC)"},
             {"year", "YEAR", "Of times that name none, as in syslog (default: the latest past)"},
             {"input-format", "NAME",
-             "json, ndjson, logfmt, text, csv, tsv or parquet (default: found)"},
+             "json, ndjson, logfmt, text, csv, tsv, parquet or otlp (default: found)"},
             {"records", "KEY", "The key of the JSON array that holds the events (default: found)"},
             {"encoding", "NAME", "For text with no byte-order mark (default: UTF-8)"},
             {"decimal-mark", "MARK", "point or comma, for a table's numbers (default: found)"},

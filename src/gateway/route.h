@@ -22,8 +22,8 @@
 
 enum {
     GB_MAX_CONNECTIONS = 2000, /* on each port */
-    /* A client that falls behind this pace by the idle timeout is dropped. */
-    GB_MIN_BYTES_A_SECOND = 1024,
+    /* A client that falls too far behind this pace is dropped. */
+    GB_SLOWEST_BYTES_A_SECOND = 4096,
 };
 
 /* What all requests share. */

@@ -8,13 +8,10 @@
 
 #include "common/clock.h"
 #include "common/shutdown.h"
+#include "gateway/route.h"
 
 #define PATROL_INTERVAL (250 * GB_MILLISECOND)
 #define NO_DEADLINE INT64_MAX
-
-enum {
-    SLOWEST_BYTES_A_SECOND = 4096,
-};
 
 typedef struct Client {
     LIST_ENTRY(Client) link;
@@ -118,7 +115,7 @@ void watchdog_excuse(struct MHD_Connection *connection)
 void watchdog_credit(struct MHD_Connection *connection, size_t bytes)
 {
     Client *client = client_of(connection);
-    int64_t earned = (int64_t)bytes * GB_SECOND / SLOWEST_BYTES_A_SECOND;
+    int64_t earned = (int64_t)bytes * GB_SECOND / GB_SLOWEST_BYTES_A_SECOND;
     int64_t latest = clock_monotonic() + client->allowance;
     client->deadline = GB_MIN(client->deadline, latest - earned) + earned;
 }

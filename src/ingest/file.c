@@ -5,6 +5,8 @@
 #include "ingest/decompress.h"
 #include "ingest/encoding.h"
 #include "ingest/look_ahead.h"
+#include "ingest/otlp/file.h"
+#include "ingest/otlp/mapping.h"
 #include "ingest/parquet.h"
 
 #define PARQUET "parquet"
@@ -61,8 +63,9 @@ bool file_hints_check(const GbFileHints *hints, GbError *error)
     }
 
     return separator_of_format(hints->format) || is_named(hints->format, PARQUET) ||
+           is_named(hints->format, otlp_frame_format.name) ||
            input_format_find(hints->format, error) ||
-           error_hint(error, "%s Files may also be csv, tsv or parquet.", error->hint);
+           error_hint(error, "%s Files may also be csv, tsv, parquet or otlp.", error->hint);
 }
 
 /* A writer that keeps its offset when its file is truncated leaves a hole at the start. */
@@ -85,6 +88,21 @@ static bool pass_hole(GbArena *arena, GbSource *source, GbError *error)
     return true;
 }
 
+static void decode_otlp(GbInputFile *file)
+{
+    const char *format = file->hints->format;
+    if (format && !is_named(format, otlp_frame_format.name))
+        return;
+
+    GbOtlpSignal signal = GB_OTLP_LOGS;
+    file->source = source_look_ahead(file->arena, file->source, GB_OTLP_SIGNATURE_BYTES, 0);
+    file->is_otlp = otlp_file_recognize(file->source->pending, &signal) || format;
+    if (file->is_otlp) {
+        file->source = otlp_file_source(file->arena, file->source, &file->options.parsing.limits);
+        file->columns = otlp_columns(signal);
+    }
+}
+
 bool input_file_decode(GbInputFile *file, int descriptor, GbError *error)
 {
     GbArena *arena = file->arena;
@@ -95,8 +113,12 @@ bool input_file_decode(GbInputFile *file, int descriptor, GbError *error)
 
     const char *format = file->hints->format;
     file->is_parquet = is_named(format, PARQUET) || parquet_has_signature(file->source->pending);
-    if (!file->is_parquet)
-        return encoding_decode_source(arena, &file->source, file->hints->encoding, error);
+    if (!file->is_parquet) {
+        if (!encoding_decode_source(arena, &file->source, file->hints->encoding, error))
+            return false;
+        decode_otlp(file);
+        return true;
+    }
 
     bool is_compressed = file->source->beneath;
     return parquet_decode_source(arena, &file->source, is_compressed ? -1 : descriptor,
@@ -105,6 +127,11 @@ bool input_file_decode(GbInputFile *file, int descriptor, GbError *error)
 
 bool input_file_choose_format(GbInputFile *file, GbError *error)
 {
+    if (file->is_otlp) {
+        file->options.format = &otlp_frame_format;
+        return true;
+    }
+
     const char *format = file->is_parquet ? ndjson_format.name : file->hints->format;
     char separator = separator_of_format(format);
     if (!format)

@@ -18,6 +18,8 @@ typedef struct {
     GbLoadOptions options;
 
     bool is_parquet;
+    bool is_otlp;
+    const GbExpectedColumn *columns; /* that its format promises, or NULL */
     GbCsvTable *table;
     GbNotes notes;
 } GbInputFile;
@@ -26,7 +28,8 @@ bool file_hints_check(const GbFileHints *hints, GbError *error);
 
 /*
  * Given the first five members, makes the source give UTF-8: decompressed, decoded, and for
- * Parquet, as NDJSON. `descriptor` is of a regular file with the source's bytes, or -1.
+ * Parquet, as NDJSON. OTLP becomes its frames. `descriptor` is of a regular file with the source's
+ * bytes, or -1.
  */
 bool input_file_decode(GbInputFile *file, int descriptor, GbError *error);
 

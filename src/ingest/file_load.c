@@ -114,7 +114,7 @@ bool file_load_source(GbFileLoad *load, const char *name, GbSource *source, int 
     for (size_t i = 0; i < file.notes.count; i++)
         note(load, name, file.notes.items[i]);
 
-    load->writer.columns = file.table ? csv_expected_columns(arena, file.table) : NULL;
+    load->writer.columns = file.table ? csv_expected_columns(arena, file.table) : file.columns;
 
     GbLoadSummary summary = {.arena = arena_create()};
     was_loaded = was_loaded && load_source(file.source, &file.options, &summary, error);

@@ -4,6 +4,7 @@ fuzz_targets = [
   'json',
   'logs',
   'msgpack',
+  'otlp',
 ]
 
 fuzz_support = static_library('fuzz-support', 'fuzz.c', 'reading.c', dependencies: core)

@@ -12,7 +12,7 @@ def gateway(make_module_instance):
         "--max-event-size=64KiB",
         "--max-nesting=20",
         "--gateway-memory=8MiB",
-        "--idle-timeout=2s",
+        "--idle-timeout=4s",
     )
 
 

@@ -19,6 +19,7 @@ from harness.waiting import wait_until
 HELLO = {"body": any_value("hello")}
 GZIP = {"grpc-encoding": "gzip"}
 LIMIT = 1024 * 1024
+BOMB = gzip.compress(bytes(16 * LIMIT))
 
 
 @pytest.fixture
@@ -52,7 +53,6 @@ def test_partial_success(channel, service):
 
 
 def test_refusals_leave_the_connection_usable(channel, service, hello):
-    bomb = frame(gzip.compress(bytes(64 * LIMIT)), compressed=True)
     cases = [
         (frame(hello), {"authorization": None}, grpc.UNAUTHENTICATED, "no API key"),
         (frame(hello), {"authorization": "Bearer wrong"}, grpc.UNAUTHENTICATED, "key"),
@@ -65,7 +65,7 @@ def test_refusals_leave_the_connection_usable(channel, service, hello):
         (frame(hello[:-1]), {}, grpc.INVALID_ARGUMENT, "damaged"),
         (frame(bytes(2 * LIMIT)), {}, grpc.RESOURCE_EXHAUSTED, "limit of 1.0 MiB"),
         (frame(b"") + bytes(2 * LIMIT), {}, grpc.RESOURCE_EXHAUSTED, "limit of 1.0 MiB"),
-        (bomb, GZIP, grpc.RESOURCE_EXHAUSTED, "once decompressed"),
+        (frame(BOMB, True), GZIP, grpc.RESOURCE_EXHAUSTED, "once decompressed"),
     ]
     for data, headers, status, reason in cases:
         answer = channel.call(data, headers=headers)

@@ -161,7 +161,7 @@ static int on_data(nghttp2_session *session, uint8_t flags, int32_t id, const ui
 
     /* Each byte buys a little time, so a trickle cannot hold memory for ever. */
     int64_t latest = clock_monotonic() + patience(streams);
-    stream->deadline += (int64_t)length * GB_SECOND / GB_MIN_BYTES_A_SECOND;
+    stream->deadline += (int64_t)length * GB_SECOND / GB_SLOWEST_BYTES_A_SECOND;
     stream->deadline = GB_MIN(stream->deadline, latest);
 
     if (!call_receive(&stream->call, (GbBytes){(const char *)data, length}))
@@ -179,7 +179,11 @@ static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *
     stream->is_admitted = stream->is_admitted || call_admit(&stream->call);
     if (!stream->is_admitted) {
         answer(streams, stream);
-    } else if (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) {
+        return 0;
+    }
+
+    streams->active_at = clock_monotonic();
+    if (frame->hd.flags & NGHTTP2_FLAG_END_STREAM) {
         stream->state = STREAM_RUNNING;
         if (pthread_create(&stream->thread, NULL, run_call, stream) != 0)
             refuse_for_now(streams, stream, "the gateway cannot start another thread");

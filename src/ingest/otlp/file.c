@@ -1,6 +1,7 @@
 #include "ingest/otlp/file.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 
 #include "ingest/otlp/transcode.h"
 
@@ -45,9 +46,11 @@ bool otlp_file_recognize(GbBytes start, GbOtlpSignal *signal)
 
     const char *quote = memchr(cursor.next, '"', cursor.left);
     GbBytes key = cursor_take(&cursor, quote ? (size_t)(quote - cursor.next) : 0);
-    for (*signal = 0; *signal < GB_OTLP_SIGNAL_COUNT; ++*signal) {
-        if (otlp_is_json_name(key, otlp_requests[*signal].fields[GB_OTLP_REQUEST_GROUPS].json_name))
+    for (GbOtlpSignal tried = 0; tried < GB_OTLP_SIGNAL_COUNT; tried++) {
+        if (otlp_is_json_name(key, otlp_requests[tried].fields[GB_OTLP_REQUEST_GROUPS].json_name)) {
+            *signal = tried;
             return true;
+        }
     }
     return false;
 }
@@ -120,6 +123,15 @@ static void start_request(FileSource *self)
     self->next = 0;
 }
 
+/* An unfinished request is a failure, not a rejection, so that a later load goes on from it. */
+static bool end_input(FileSource *self, GbError *error)
+{
+    self->source.has_ended = self->text.length == 0;
+    return self->source.has_ended ||
+           error_set(error, GB_ERROR_INVALID, "the OTLP request on line %" PRIu64 " is cut short",
+                     self->line);
+}
+
 static bool refill(GbSource *source, GbError *error)
 {
     FileSource *self = (FileSource *)source;
@@ -130,11 +142,9 @@ static bool refill(GbSource *source, GbError *error)
         if (!source_fill(input, error))
             return false;
         gather(self, input);
-        source->has_ended = source_is_finished(input) && self->text.length == 0;
-        if (source->has_ended || (!self->search.has_ended && !source_is_finished(input)))
-            return true;
+        if (!self->search.has_ended)
+            return !source_is_finished(input) || end_input(self, error);
 
-        self->search.has_ended = true;
         GbError fault;
         if (!read_request(self, &fault)) {
             self->request.records.count = 0;

@@ -6,6 +6,10 @@
 
 #include "ingest/otlp/frames.h"
 
+enum {
+    GB_OTLP_SIGNATURE_BYTES = 64,
+};
+
 /* Whether text that starts so is a request, and of which signal. */
 bool otlp_file_recognize(GbBytes start, GbOtlpSignal *signal);
 

@@ -8,15 +8,18 @@ typedef enum {
     FRAME_FAULT,
 } FrameKind;
 
-/* Frames never leave the process. A record's is followed by what it inherits, then by itself. */
+/*
+ * A record's frame is followed by what it inherits, then by itself. A file's bookmark hashes its
+ * frames, so there must be no padding here.
+ */
 typedef struct {
     uint64_t line;
     uint64_t element;
     uint32_t length; /* of what follows */
     uint32_t inherited_length;
-    FrameKind kind;
-    GbOtlpSignal signal;
-    bool was_mended;
+    uint16_t kind;
+    uint16_t signal;
+    uint32_t warnings;
 } Frame;
 
 typedef struct {
@@ -39,8 +42,8 @@ void otlp_frames_append(GbBuffer *out, const GbOtlpRequest *request, uint64_t li
             .length = (uint32_t)(inherited.length + bytes.length),
             .inherited_length = (uint32_t)inherited.length,
             .kind = record->inherited ? FRAME_RECORD : FRAME_OVERSIZED,
-            .signal = request->signal,
-            .was_mended = request->was_mended && *next == 1,
+            .signal = (uint16_t)request->signal,
+            .warnings = request->was_mended && *next == 1 ? 1U << GB_WARNING_BAD_CHARACTER : 0,
         };
         buffer_append(out, &frame, sizeof(frame));
         buffer_append_bytes(out, inherited);
@@ -121,7 +124,7 @@ static bool parse(GbParser *parser, GbBytes text, const int64_t *given_time,
 
     /* OTLP allows a record without a time. */
     outcome->warnings &= ~(1U << GB_WARNING_NO_TIME);
-    outcome->warnings |= (unsigned)frame.was_mended << GB_WARNING_BAD_CHARACTER;
+    outcome->warnings |= frame.warnings;
     return true;
 }
 
