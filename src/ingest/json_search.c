@@ -36,6 +36,16 @@ static bool follow_token(GbJsonSearch *search, char byte)
     return search->depth == 0;
 }
 
+/* Most of the input lies inside strings, where only three bytes matter. */
+static size_t count_plain_bytes(GbBytes text, size_t start)
+{
+    size_t end = start;
+    while (end < text.length && text.data[end] != '"' && text.data[end] != '\\' &&
+           text.data[end] != '\n')
+        end++;
+    return end - start;
+}
+
 bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end)
 {
     *end = GB_NO_SUSPECT;
@@ -51,6 +61,8 @@ bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end)
         } else if (search->is_in_string) {
             search->is_in_string = search->is_escaped || byte != '"';
             search->is_escaped = !search->is_escaped && byte == '\\';
+            if (search->is_in_string && !search->is_escaped)
+                i += count_plain_bytes(text, i + 1);
         } else if (json_is_blank(byte)) {
             search->line_indent++;
         } else if (search->depth == 0 && (byte == ',' || byte == ']' || byte == '}') &&

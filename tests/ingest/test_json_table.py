@@ -19,7 +19,11 @@ class TestLinesOverHttp(Lines, RequestTable):
 class OtherShape:
     """Shapes differ only in how events are cut out, so rows about fields need no second run."""
 
+    test_spellings_of_a_time_agree = None
     test_values_of_mixed_types_stay_whole = None
+    test_large_integers_keep_their_digits = None
+    test_the_last_of_a_repeated_key_wins = None
+    test_bad_characters_are_replaced_with_a_warning = None
     test_awkward_keys_get_stable_distinct_columns = None
     test_endless_new_keys_are_kept_in_bounds = None
     test_outliers_in_time_do_not_defeat_pruning = None

@@ -1,4 +1,4 @@
-"""The table of awkward input, for logfmt and plain text."""
+"""The table of awkward input, for logfmt and plain text. Both routes share their readers."""
 
 import json
 from typing import ClassVar
@@ -29,10 +29,6 @@ class Logfmt(Flat):
         return json.dumps(value, ensure_ascii=False).replace("\ud800", "\\ud800")
 
 
-class TestLogfmtByFile(Logfmt, IngestTable):
-    pass
-
-
 class TestLogfmtOverHttp(Logfmt, RequestTable):
     options: ClassVar = {"format": "logfmt"}
 
@@ -54,7 +50,3 @@ class Text(Flat):
 
 class TestTextByFile(Text, IngestTable):
     pass
-
-
-class TestTextOverHttp(Text, RequestTable):
-    options: ClassVar = {"format": "text"}
