@@ -15,7 +15,7 @@ import pytest
 
 from harness.paths import TOOLS
 
-PRODUCER = 0
+PRODUCER, CONSUMER = 0, 1
 COPY_PAYLOAD = 2
 PATIENCE_MS = 60_000
 # The tags of rd_kafka_producev's arguments.
@@ -42,11 +42,17 @@ def check(name: str, *arguments: Any) -> None:
     assert code == 0, f"rd_kafka_{name}: {call('err2str', code, returns=c_char_p)}"
 
 
-def create_producer(settings: dict[str, str]) -> c_void_p:
+class Position(ctypes.Structure):
+    """The start of an rd_kafka_topic_partition_t."""
+
+    _fields_ = (("topic", c_char_p), ("partition", c_int32), ("offset", c_int64))
+
+
+def create_client(kind: int, settings: dict[str, str]) -> c_void_p:
     configuration = make("conf_new")
     for name, value in {"log_level": "0", **settings}.items():
         check("conf_set", configuration, name.encode(), value.encode(), None, c_size_t(0))
-    return make("new", PRODUCER, configuration, None, c_size_t(0))
+    return make("new", kind, configuration, None, c_size_t(0))
 
 
 class Kafka:
@@ -54,7 +60,7 @@ class Kafka:
         self.broker_ids = range(1, broker_count + 1)
         self._host = self._mock = None
         if not brokers:
-            self._host = create_producer({})
+            self._host = create_client(PRODUCER, {})
             self._mock = make("mock_cluster_new", self._host, broker_count)
             brokers = call("mock_cluster_bootstraps", self._mock, returns=c_char_p).decode()
 
@@ -74,13 +80,14 @@ class Kafka:
 
     def _producer(self, compression: str = "none") -> c_void_p:
         if compression not in self._producers:
-            self._producers[compression] = create_producer(
+            self._producers[compression] = create_client(
+                PRODUCER,
                 {
                     "bootstrap.servers": self.brokers,
                     "compression.codec": compression,
                     "max.in.flight": "1",
                     "queue.buffering.max.messages": "0",
-                }
+                },
             )
         return self._producers[compression]
 
@@ -123,6 +130,16 @@ class Kafka:
                 END,
             )
         check("flush", producer, PATIENCE_MS)
+
+    def group_offset(self, group: str, topic: str, partition: int) -> int:
+        consumer = create_client(CONSUMER, {"bootstrap.servers": self.brokers, "group.id": group})
+        positions = make("topic_partition_list_new", 1)
+        position = make("topic_partition_list_add", positions, topic.encode(), partition)
+        check("committed", consumer, positions, PATIENCE_MS)
+        offset = int(ctypes.cast(position, ctypes.POINTER(Position)).contents.offset)
+        call("topic_partition_list_destroy", positions)
+        call("destroy", consumer)
+        return offset
 
     def control(self, name: str, *arguments: Any) -> None:
         """Calls one of the mock's functions. With real brokers, it skips the test."""

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 
 from feed import numbered
 
+from harness.waiting import wait_until
+
 NEW_YEAR = datetime(2026, 1, 1, 0, 0, 0, 250_000, UTC)
 
 
@@ -23,6 +25,9 @@ def test_records_arrive_in_order_under_every_compression(feed):
     ]
     offsets = [row["next_offset"] for row in feed.view("kafka_partitions", "partition")]
     assert offsets == [0, 500, 0, 0]
+
+    group = f"polygobble.main.{feed.dataset}.{feed.topic}"
+    wait_until(lambda: feed.kafka.group_offset(group, feed.topic, 1) == 500, "Kafka is told")
 
 
 def test_an_event_has_its_own_time_or_else_its_records(feed):
