@@ -26,7 +26,12 @@ def write_array(lines: Path, path: Path, start: str = "[", end: str = "]") -> No
         out.write(end)
 
 
-def write_compressed(lines: Path, path: Path) -> None:
+def write_gzip(lines: Path, path: Path) -> None:
+    with lines.open("rb") as source, gzip.open(path, "wb", 1) as out:
+        shutil.copyfileobj(source, out)
+
+
+def write_zstd(lines: Path, path: Path) -> None:
     with lines.open("rb") as source, pa.output_stream(path) as out:
         shutil.copyfileobj(source, out)
 
@@ -64,8 +69,8 @@ def write_table(lines: Path, path: Path) -> None:
 
 WRITERS: dict[str, Callable[[Path, Path], object]] = {
     "lines.ndjson": shutil.copy,
-    "lines.ndjson.gz": write_compressed,
-    "lines.ndjson.zst": write_compressed,
+    "lines.ndjson.gz": write_gzip,
+    "lines.ndjson.zst": write_zstd,
     "array.json": write_array,
     "pretty.json": lambda lines, path: write_log(lines, path, json.JSONEncoder(indent=2).encode),
     "wrapped.json": lambda lines, path: write_array(lines, path, '{"Records": [', "]}"),
@@ -103,6 +108,7 @@ def past_limits() -> Iterator[tuple[str, bytes]]:
     yield "large.parquet", parquet(large)
     yield "long-list.parquet", parquet([large[:1024]] * (OVERSIZED // 1024))
     yield "wide.csv", b"n," * 100_000 + b"\n"
+    yield "wide.parquet", parquet({f"n{i}": 1 for i in range(10_000)})
 
     deep_event = b'{"a":' * 100_000 + b"1" + b"}" * 100_000
     yield "deep.ndjson", deep_event

@@ -10,6 +10,11 @@
 #define GB_MIB (1024 * GB_KIB)
 #define GB_GIB (1024 * GB_MIB)
 
+enum {
+    /* Of a CSV or Parquet file. DuckDB holds 2,048 values of each column at a time. */
+    GB_MAX_FILE_COLUMNS = 4096,
+};
+
 typedef struct {
     /* A request's body after decompression. It is stored whole or not at all, so it is held. */
     size_t request_bytes;

@@ -158,12 +158,14 @@ static bool judge_columns(GbCsvTable *table, GbCsvSample sample, GbParseOptions 
     return was_judged;
 }
 
-static bool study(GbArena *arena, GbCsvTable *table, GbCsvSample sample, GbLoadOptions *options,
-                  GbNotes *notes, GbError *error)
+GbCsvTable *csv_open(GbArena *arena, GbCsvReader *reader, GbCsvSample sample,
+                     GbLoadOptions *options, GbNotes *notes, GbError *error)
 {
+    GbCsvTable *table = ARENA_NEW(arena, GbCsvTable);
+    table->reader = reader;
     GbCsvLayout *layout = &table->layout;
     if (!csv_layout_find(arena, table->reader, sample, layout, notes, error))
-        return false;
+        return NULL;
 
     layout->dialect.max_bytes = options->parsing.limits.event_bytes;
     table->bytes_above = layout->body_offset;
@@ -175,19 +177,7 @@ static bool study(GbArena *arena, GbCsvTable *table, GbCsvSample sample, GbLoadO
     options->format = &csv_format;
     options->state = table;
     options->chunk_records = (MAX_CHUNK_KEY_BYTES / key_bytes) + 1;
-    return judge_columns(table, sample, &options->parsing, error);
-}
-
-GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options, GbNotes *notes,
-                     GbError *error)
-{
-    GbCsvTable *table = ARENA_NEW(arena, GbCsvTable);
-    table->reader = csv_reader_open(arena, error);
-    if (table->reader && study(arena, table, sample, options, notes, error))
-        return table;
-
-    csv_close(table);
-    return NULL;
+    return judge_columns(table, sample, &options->parsing, error) ? table : NULL;
 }
 
 const GbExpectedColumn *csv_expected_columns(GbArena *arena, const GbCsvTable *table)
@@ -201,10 +191,4 @@ const GbExpectedColumn *csv_expected_columns(GbArena *arena, const GbCsvTable *t
             expected[count++] = (GbExpectedColumn){column->path, column->number_kind};
     }
     return expected;
-}
-
-void csv_close(GbCsvTable *table)
-{
-    if (table)
-        csv_reader_close(table->reader);
 }

@@ -6,12 +6,9 @@
 
 typedef struct GbCsvTable GbCsvTable;
 
-/* Studies the start of a table, which must outlast it, and sets the options to load all of it. */
-GbCsvTable *csv_open(GbArena *arena, GbCsvSample sample, GbLoadOptions *options, GbNotes *notes,
-                     GbError *error);
+/* Studies the start of a table, and sets the options to load all of it. It borrows that start. */
+GbCsvTable *csv_open(GbArena *arena, GbCsvReader *reader, GbCsvSample sample,
+                     GbLoadOptions *options, GbNotes *notes, GbError *error);
 
 /* For the writer: the columns that are to be numeric even if their first cell is a word. */
 const GbExpectedColumn *csv_expected_columns(GbArena *arena, const GbCsvTable *table);
-
-/* Accepts NULL. */
-void csv_close(GbCsvTable *table);

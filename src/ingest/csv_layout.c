@@ -13,7 +13,6 @@
 #define SEPARATOR_HINT "sep="
 
 enum {
-    MAX_COLUMNS = 4096,
     /* The header is looked for among so many rows that are not empty. */
     TOP_ROWS = 64,
 };
@@ -61,7 +60,7 @@ static void find_usual_width(Top *top, bool counts_empty_cells)
 
 static void read_top(GbCsvSample sample, char separator, Top *top)
 {
-    top->dialect = (GbCsvDialect){separator, MAX_COLUMNS, GB_CSV_SAMPLE_BYTES};
+    top->dialect = (GbCsvDialect){separator, GB_MAX_FILE_COLUMNS, GB_CSV_SAMPLE_BYTES};
     top->count = 0;
 
     GbCursor rest = cursor_over(sample.text);
@@ -88,7 +87,7 @@ static size_t separator_score(const Top *top)
     size_t agreeing = top->usual_width > 1 ? top->usual_count + has_usual_first : 0;
     if (agreeing == 0 || 2 * split_count < top->count)
         return 0;
-    return (agreeing * (MAX_COLUMNS + 1)) + GB_MIN(top->usual_width, MAX_COLUMNS);
+    return (agreeing * (GB_MAX_FILE_COLUMNS + 1)) + GB_MIN(top->usual_width, GB_MAX_FILE_COLUMNS);
 }
 
 static void read_best_top(GbCsvSample sample, Top *top)
@@ -261,7 +260,7 @@ static bool check_top(GbCsvSample sample, const Top *top, GbError *error)
     const GbCsvRow *row = &top->rows[0].row;
     if (row->fault == GB_ROW_TOO_WIDE)
         return error_set(error, GB_ERROR_LIMIT, "the table has more than the limit of %d columns",
-                         MAX_COLUMNS);
+                         GB_MAX_FILE_COLUMNS);
     if (memchr(row->text.data, '\0', row->text.length)) {
         error_set(error, GB_ERROR_INVALID,
                   "line %" PRIu64 " holds NUL bytes, so it is not UTF-8 text", top->rows[0].line);
@@ -291,7 +290,7 @@ bool csv_layout_find(GbArena *arena, GbCsvReader *reader, GbCsvSample sample, Gb
         return error_set(error, GB_ERROR_INVALID, "line %" PRIu64 ": the header has a stray quote",
                          first->line);
 
-    layout->dialect.max_width = GB_MIN(first->row.cell_count, MAX_COLUMNS);
+    layout->dialect.max_width = GB_MIN(first->row.cell_count, GB_MAX_FILE_COLUMNS);
     layout->min_width = first->row.filled_width;
     layout->header = is_header ? first->row.text : bytes_of("");
     layout->body_offset =

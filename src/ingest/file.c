@@ -148,7 +148,10 @@ bool input_file_choose_format(GbInputFile *file, GbError *error)
             .mark = decimal_mark_named(file->hints->decimal_mark),
         };
         if (separator || csv_layout_is_plain(sample)) {
-            file->table = csv_open(file->arena, sample, &file->options, &file->notes, error);
+            file->reader = csv_reader_open(file->arena, error);
+            if (file->reader)
+                file->table = csv_open(file->arena, file->reader, sample, &file->options,
+                                       &file->notes, error);
             return file->table;
         }
     }
@@ -161,6 +164,6 @@ bool input_file_choose_format(GbInputFile *file, GbError *error)
 
 void input_file_close(GbInputFile *file)
 {
-    csv_close(file->table);
+    csv_reader_close(file->reader);
     source_close(file->source);
 }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_parquet;
     bool is_otlp;
     const GbExpectedColumn *columns; /* that its format promises, or NULL */
+    GbCsvReader *reader;
     GbCsvTable *table;
     GbNotes notes;
 } GbInputFile;

@@ -143,10 +143,12 @@ def test_nesting_up_to_the_limit_is_kept(loader):
     [
         (parquet({"n": range(1000)})[:-20], "cannot read it as Parquet"),
         (parquet({"d": pa.array([1], pa.decimal256(50, 2))}), '"d" is a decimal of more than 38'),
-        (parquet({"a": [nested(300)]}, store_schema=False), "deeper than the limit of 128"),
+        (parquet({"a": [nested(128)]}, store_schema=False), "deeper than the limit of 128"),
+        (parquet({f"c{i}": [1] for i in range(4097)}), "limit of 4096 columns"),
+        (b"PAR1" + b"\xff" * 50 + parquet({"n": range(1000)})[54:], "cannot read it as Parquet"),
         (b"n\n1\n", "cannot read it as Parquet"),
     ],
-    ids=["cut off", "wide decimal", "deep", "not Parquet"],
+    ids=["cut off", "wide decimal", "deep", "wide", "damaged", "not Parquet"],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(loader, content, reason):
     done = loader.load("t.parquet", content, "--input-format=parquet", check=False)

@@ -1,10 +1,12 @@
 # One libFuzzer program for each file named here, which starts from the inputs in seeds/NAME.
 fuzz_targets = [
   'batch',
+  'csv',
   'json',
   'logs',
   'msgpack',
   'otlp',
+  'parquet_footer',
 ]
 
 fuzz_support = static_library('fuzz-support', 'fuzz.c', 'reading.c', dependencies: core)

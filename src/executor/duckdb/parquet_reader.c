@@ -8,13 +8,13 @@ struct GbParquetReader {
     const char *path;
     duckdb_database database;
     duckdb_connection connection;
+    GbFileSchema schema;
     GbShape shape; /* of a row */
 
     duckdb_result rows;
     duckdb_data_chunk chunk;
     idx_t next_row; /* in the chunk */
     uint64_t rows_read;
-    uint64_t row_count;
 };
 
 /* DuckDB's first line says what is wrong. Its name for the file would mean nothing to the user. */
@@ -28,38 +28,6 @@ static bool refuse(const GbParquetReader *reader, const char *message, GbError *
 
     return error_set(error, GB_ERROR_INVALID, "cannot read it as Parquet (%.*s%s%.*s)",
                      BYTES_ARGS(before), path ? "input" : "", BYTES_ARGS(after));
-}
-
-/* The caller destroys the result, even on failure. */
-static bool query(GbParquetReader *reader, const char *sql, duckdb_result *result, GbError *error)
-{
-    return duckdb_query(reader->connection, sql, result) == DuckDBSuccess ||
-           refuse(reader, duckdb_result_error(result), error);
-}
-
-static bool read_schema(GbParquetReader *reader, GbFileSchema *schema, GbError *error)
-{
-    const char *sql = arena_printf(
-        reader->arena, "SELECT name, num_children::TEXT, precision::TEXT FROM parquet_schema('%s')",
-        reader->path);
-    duckdb_result result;
-    bool was_read = query(reader, sql, &result, error) &&
-                    file_schema_read(schema, &result, reader->limits.nesting, error);
-    duckdb_destroy_result(&result);
-    return was_read;
-}
-
-static bool count_rows(GbParquetReader *reader, GbError *error)
-{
-    const char *sql = arena_printf(
-        reader->arena, "SET TimeZone = 'UTC'; SELECT num_rows FROM parquet_file_metadata('%s')",
-        reader->path);
-    duckdb_result result;
-    bool was_counted = query(reader, sql, &result, error);
-    if (was_counted)
-        reader->row_count = duckdb_value_uint64(&result, 0, 0);
-    duckdb_destroy_result(&result);
-    return was_counted;
 }
 
 /* The type holds the file's names, so it is bound, as that of an empty list, and never spelt out.
@@ -111,18 +79,16 @@ static bool start(GbParquetReader *reader, GbError *error)
     if (duckdb_connect(reader->database, &reader->connection) != DuckDBSuccess)
         return error_set(error, GB_ERROR_INTERNAL, "cannot connect to DuckDB");
 
-    GbFileSchema schema = {.arena = reader->arena};
-    if (!read_schema(reader, &schema, error) || !count_rows(reader, error))
-        return false;
-
-    const char *sql = arena_printf(reader->arena, "FROM read_parquet('%s') LIMIT 0", reader->path);
+    const char *sql = arena_printf(
+        reader->arena, "SET TimeZone = 'UTC'; FROM read_parquet('%s') LIMIT 0", reader->path);
     duckdb_result columns;
-    bool has_started =
-        query(reader, sql, &columns, error) && stream_columns(reader, &columns, error);
+    bool has_started = duckdb_query(reader->connection, sql, &columns) == DuckDBSuccess
+                           ? stream_columns(reader, &columns, error)
+                           : refuse(reader, duckdb_result_error(&columns), error);
     duckdb_destroy_result(&columns);
 
     if (has_started)
-        file_schema_restore_names(&schema, &reader->shape);
+        file_schema_restore_names(&reader->schema, &reader->shape);
     return has_started;
 }
 
@@ -133,7 +99,9 @@ GbParquetReader *parquet_reader_open(GbArena *arena, int descriptor, const GbLim
     reader->arena = arena;
     reader->limits = *limits;
     reader->path = arena_printf(arena, "/proc/self/fd/%d", descriptor);
-    if (database_open_for_files(&reader->database, error) && start(reader, error))
+    reader->schema.arena = arena;
+    if (file_schema_read(&reader->schema, descriptor, limits->nesting, error) &&
+        database_open_for_files(&reader->database, error) && start(reader, error))
         return reader;
 
     parquet_reader_close(reader);
@@ -180,5 +148,5 @@ bool parquet_reader_next(GbParquetReader *reader, GbBuffer *out, GbError *error)
 
 double parquet_reader_fraction(const GbParquetReader *reader)
 {
-    return (double)reader->rows_read / (double)GB_MAX(reader->row_count, 1);
+    return (double)reader->rows_read / (double)GB_MAX(reader->schema.row_count, 1);
 }

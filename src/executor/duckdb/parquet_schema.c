@@ -1,70 +1,162 @@
 #include "executor/duckdb/parquet_schema.h"
 
-#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "common/disk.h"
+#include "common/limits.h"
+#include "segment/parquet/thrift.h"
+
+#define MAGIC "PAR1"
+/* The schema comes first in a footer. What follows it grows with the file. */
+#define MAX_SCHEMA_BYTES (4 * GB_MIB)
+
+/* The numbers of the fields of FileMetaData and SchemaElement, in Parquet's Thrift definition. */
+enum {
+    FILE_SCHEMA = 2,
+    FILE_ROW_COUNT = 3,
+    ELEMENT_REPETITION = 3,
+    ELEMENT_NAME = 4,
+    ELEMENT_MEMBER_COUNT = 5,
+    ELEMENT_PRECISION = 8,
+};
 
 enum {
+    REPEATED = 2,
     MAX_DECIMAL_DIGITS = 38,
-    /* A list or a map is two groups of the schema, and one level of an event. */
-    GROUPS_A_LEVEL = 2,
 };
 
 typedef struct {
+    GbBytes name;
+    int64_t member_count;
+    int64_t precision;
+    bool is_repeated;
+} Element;
+
+typedef struct {
     size_t group;
-    size_t members_left;
+    int64_t members_left;
+    size_t level; /* in an event, where a list and the repeated group in it are one */
 } OpenGroup;
 
 typedef struct {
     GbFileSchema *schema;
-    GB_ARRAY(OpenGroup) open;
     size_t nesting;
+    GB_ARRAY(OpenGroup) open;
+    size_t column_count;
 } Walk;
 
-static size_t read_count(GbArena *arena, duckdb_data_chunk chunk, idx_t column, idx_t row)
+static bool refuse_footer(GbError *error)
 {
-    GbBytes text = database_bytes(duckdb_data_chunk_get_vector(chunk, column), row);
-    return strtoul(arena_copy(arena, text).data, NULL, 10);
+    return error_set(error, GB_ERROR_INVALID,
+                     "cannot read it as Parquet: its footer is cut off, damaged or encrypted");
 }
 
-static bool add_element(Walk *walk, duckdb_data_chunk chunk, idx_t row, GbError *error)
+static Element take_element(GbCursor *cursor)
+{
+    Element element = {0};
+    for (GbThriftField field = {0}; thrift_next_field(cursor, &field);) {
+        if (field.number == ELEMENT_NAME)
+            element.name = cursor_sized(cursor);
+        else if (field.number == ELEMENT_MEMBER_COUNT)
+            element.member_count = cursor_signed(cursor);
+        else if (field.number == ELEMENT_PRECISION)
+            element.precision = cursor_signed(cursor);
+        else if (field.number == ELEMENT_REPETITION)
+            element.is_repeated = cursor_signed(cursor) == REPEATED;
+        else
+            thrift_skip(cursor, field.type);
+    }
+    return element;
+}
+
+static bool add_column(Walk *walk, Element element, GbError *error)
+{
+    if (element.precision > MAX_DECIMAL_DIGITS) {
+        error_set(error, GB_ERROR_LIMIT, "the column \"%.*s\" is a decimal of more than %d digits",
+                  BYTES_ARGS(element.name), MAX_DECIMAL_DIGITS);
+        return error_hint(error, "Write it as a string, or as a narrower decimal.");
+    }
+    return ++walk->column_count <= GB_MAX_FILE_COLUMNS ||
+           error_set(error, GB_ERROR_LIMIT, "the file has more than the limit of %d columns",
+                     GB_MAX_FILE_COLUMNS);
+}
+
+static bool add_element(Walk *walk, Element element, GbError *error)
 {
     GbFileSchema *schema = walk->schema;
     GbArena *arena = schema->arena;
-    GbBytes name = arena_copy(arena, database_bytes(duckdb_data_chunk_get_vector(chunk, 0), row));
-    size_t member_count = read_count(arena, chunk, 1, row);
-
-    if (read_count(arena, chunk, 2, row) > MAX_DECIMAL_DIGITS) {
-        error_set(error, GB_ERROR_LIMIT, "the column \"%s\" is a decimal of more than %d digits",
-                  name.data, MAX_DECIMAL_DIGITS);
-        return error_hint(error, "Write it as a string, or as a narrower decimal.");
-    }
+    size_t level = !element.is_repeated;
 
     while (walk->open.count > 0 && walk->open.items[walk->open.count - 1].members_left == 0)
         walk->open.count--;
     if (walk->open.count > 0) {
         OpenGroup *parent = &walk->open.items[walk->open.count - 1];
         parent->members_left--;
-        ARRAY_PUSH(arena, &schema->groups.items[parent->group], name);
+        level += parent->level;
+        ARRAY_PUSH(arena, &schema->groups.items[parent->group], element.name);
     }
+    if (element.member_count <= 0)
+        return add_column(walk, element, error);
 
-    if (member_count > 0) {
-        ARRAY_PUSH(arena, &walk->open, (OpenGroup){schema->groups.count, member_count});
-        ARRAY_PUSH(arena, &schema->groups, (GbMemberNames){0});
-    }
-    return walk->open.count <= GROUPS_A_LEVEL * walk->nesting ||
+    ARRAY_PUSH(arena, &walk->open, (OpenGroup){schema->groups.count, element.member_count, level});
+    ARRAY_PUSH(arena, &schema->groups, (GbMemberNames){0});
+    return (level <= walk->nesting && walk->open.count <= 2 * walk->nesting) ||
            error_set(error, GB_ERROR_LIMIT, "the columns are nested deeper than the limit of %zu",
                      walk->nesting);
 }
 
-bool file_schema_read(GbFileSchema *schema, duckdb_result *result, size_t nesting, GbError *error)
+static bool take_elements(Walk *walk, GbCursor *cursor, GbError *error)
+{
+    GbThriftType type;
+    for (size_t left = thrift_next_list(cursor, &type); left > 0; left--) {
+        Element element = take_element(cursor);
+        if (cursor->failed)
+            return refuse_footer(error);
+        if (!add_element(walk, element, error))
+            return false;
+    }
+    return true;
+}
+
+bool file_schema_parse(GbFileSchema *schema, GbBytes footer, size_t nesting, GbError *error)
 {
     Walk walk = {.schema = schema, .nesting = nesting};
-    bool is_sound = true;
-    for (duckdb_data_chunk chunk; is_sound && (chunk = duckdb_fetch_chunk(*result));) {
-        for (idx_t row = 0; is_sound && row < duckdb_data_chunk_get_size(chunk); row++)
-            is_sound = add_element(&walk, chunk, row, error);
-        duckdb_destroy_data_chunk(&chunk);
+    GbCursor cursor = cursor_over(footer);
+    for (GbThriftField field = {0}; thrift_next_field(&cursor, &field);) {
+        if (field.number == FILE_ROW_COUNT) {
+            schema->row_count = (uint64_t)cursor_signed(&cursor);
+            break;
+        }
+
+        if (field.number != FILE_SCHEMA)
+            thrift_skip(&cursor, field.type);
+        else if (!take_elements(&walk, &cursor, error))
+            return false;
     }
-    return is_sound;
+    return (!cursor.failed && walk.column_count > 0) || refuse_footer(error);
+}
+
+bool file_schema_read(GbFileSchema *schema, int descriptor, size_t nesting, GbError *error)
+{
+    struct stat status;
+    char end[sizeof(uint32_t) + sizeof(MAGIC) - 1];
+    if (fstat(descriptor, &status) != 0 || (size_t)status.st_size < sizeof(end))
+        return refuse_footer(error);
+
+    uint64_t footer_end = (uint64_t)status.st_size - sizeof(end);
+    if (!disk_read_at(descriptor, end, sizeof(end), footer_end))
+        return error_from_errno(error, "cannot read");
+
+    GbCursor cursor = cursor_over((GbBytes){end, sizeof(end)});
+    size_t length = cursor_u32(&cursor);
+    if (length > footer_end || !bytes_equal(cursor_take(&cursor, cursor.left), bytes_of(MAGIC)))
+        return refuse_footer(error);
+
+    size_t needed = GB_MIN(length, MAX_SCHEMA_BYTES);
+    char *footer = arena_alloc(schema->arena, needed, 1);
+    if (!disk_read_at(descriptor, footer, needed, footer_end - length))
+        return error_from_errno(error, "cannot read");
+    return file_schema_parse(schema, (GbBytes){footer, needed}, nesting, error);
 }
 
 /* A new name is the old one with something after it. */

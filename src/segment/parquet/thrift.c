@@ -3,7 +3,7 @@
 enum {
     /* A field's step and a list's length share a byte with the type while they fit four bits. */
     NIBBLE_MAX = 15,
-    STRUCT_END = 0,
+    MAX_SKIPPED_DEPTH = 16,
 };
 
 static uint8_t tag(size_t high, GbThriftType type)
@@ -63,7 +63,7 @@ GbThrift thrift_begin_struct(GbThrift *parent, int field)
 
 void thrift_end_struct(GbThrift *thrift)
 {
-    buffer_put_u8(thrift->out, STRUCT_END);
+    buffer_put_u8(thrift->out, GB_THRIFT_STOP);
 }
 
 static void expect_byte(GbCursor *cursor, uint8_t byte)
@@ -85,10 +85,77 @@ uint32_t thrift_next_size(GbCursor *cursor)
 
 void thrift_expect_end(GbCursor *cursor)
 {
-    expect_byte(cursor, STRUCT_END);
+    expect_byte(cursor, GB_THRIFT_STOP);
 }
 
 void thrift_expect_struct(GbCursor *cursor, int step)
 {
     expect_byte(cursor, tag((size_t)step, GB_THRIFT_STRUCT));
+}
+
+bool thrift_next_field(GbCursor *cursor, GbThriftField *field)
+{
+    uint8_t byte = cursor_u8(cursor);
+    if (byte == GB_THRIFT_STOP)
+        return false;
+
+    int step = byte >> 4;
+    field->number = (int16_t)(step ? field->number + step : cursor_signed(cursor));
+    field->type = byte & NIBBLE_MAX;
+    return true;
+}
+
+size_t thrift_next_list(GbCursor *cursor, GbThriftType *element)
+{
+    uint8_t byte = cursor_u8(cursor);
+    *element = byte & NIBBLE_MAX;
+    return byte >> 4 == NIBBLE_MAX ? cursor_count(cursor) : (size_t)(byte >> 4);
+}
+
+static bool is_boolean(GbThriftType type)
+{
+    return type == GB_THRIFT_TRUE || type == GB_THRIFT_FALSE;
+}
+
+static void skip(GbCursor *cursor, GbThriftType type, int depth_left)
+{
+    if (depth_left == 0)
+        cursor_fail(cursor);
+
+    GbThriftField inner = {0};
+    switch (type) {
+    case GB_THRIFT_TRUE:
+    case GB_THRIFT_FALSE:
+        break;
+    case GB_THRIFT_BYTE:
+        cursor_u8(cursor);
+        break;
+    case GB_THRIFT_I16:
+    case GB_THRIFT_I32:
+    case GB_THRIFT_I64:
+        cursor_varint(cursor);
+        break;
+    case GB_THRIFT_DOUBLE:
+        cursor_double(cursor);
+        break;
+    case GB_THRIFT_BINARY:
+        cursor_sized(cursor);
+        break;
+    case GB_THRIFT_LIST:
+        /* In a list, a boolean takes a byte of its own. */
+        for (size_t left = thrift_next_list(cursor, &inner.type); left > 0; left--)
+            skip(cursor, is_boolean(inner.type) ? GB_THRIFT_BYTE : inner.type, depth_left - 1);
+        break;
+    case GB_THRIFT_STRUCT:
+        while (thrift_next_field(cursor, &inner))
+            skip(cursor, inner.type, depth_left - 1);
+        break;
+    default:
+        cursor_fail(cursor);
+    }
+}
+
+void thrift_skip(GbCursor *cursor, GbThriftType type)
+{
+    skip(cursor, type, MAX_SKIPPED_DEPTH);
 }

@@ -5,10 +5,14 @@
 #include "common/cursor.h"
 
 typedef enum {
+    GB_THRIFT_STOP = 0, /* ends a struct */
     GB_THRIFT_TRUE = 1,
     GB_THRIFT_FALSE = 2,
+    GB_THRIFT_BYTE = 3,
+    GB_THRIFT_I16 = 4,
     GB_THRIFT_I32 = 5,
     GB_THRIFT_I64 = 6,
+    GB_THRIFT_DOUBLE = 7,
     GB_THRIFT_BINARY = 8,
     GB_THRIFT_LIST = 9,
     GB_THRIFT_STRUCT = 12,
@@ -37,3 +41,18 @@ void thrift_expect_end(GbCursor *cursor);
 
 /* The same for a struct whose field number is `step` above the last. */
 void thrift_expect_struct(GbCursor *cursor, int step);
+
+/* For what others wrote: a field of any number. Zeroed, it is before the struct's first. */
+typedef struct {
+    int number;
+    GbThriftType type;
+} GbThriftField;
+
+/* Steps to the next field, whose value must then be read or skipped; false at the struct's end. */
+bool thrift_next_field(GbCursor *cursor, GbThriftField *field);
+
+/* Reads a list's header, and gives its length. */
+size_t thrift_next_list(GbCursor *cursor, GbThriftType *element);
+
+/* Fails the cursor on a type that Parquet does not use. */
+void thrift_skip(GbCursor *cursor, GbThriftType type);
