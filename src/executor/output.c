@@ -91,7 +91,8 @@ bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, GbError *
     GbSource source = {.arena = scratch, .columns = results.columns};
 
     GbRows rows = {results.row_count, NULL};
-    if (plan->having && !evaluate_filter(&source, plan->having, &rows, error))
+    const GbExpr *having = plan->having;
+    if (having && !evaluate_filter(&source, &(GbExprList){&having, 1, 1}, &rows, error))
         return false;
     rows = apply_limit(output, scratch, rows);
 

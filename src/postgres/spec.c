@@ -64,10 +64,15 @@ bool spec_narrows(const GbScanSpec *spec, const Expr *output)
            field_is_raw(table_column_field(spec->table, ((const Var *)output)->varattno));
 }
 
+/* What was taken while planning is refused now only if an array has turned out too long. */
 static void require(const GbTranslator *translator, bool translated)
 {
-    if (!translated)
-        elog(ERROR, "cannot push down what the plan does: %s", translator->refusal);
+    if (translated)
+        return;
+
+    ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+            errmsg("an expression cannot be sent to a worker: %s", translator->refusal),
+            errhint("Use a shorter array, or set gobble.pushdown to off."));
 }
 
 static void add_each(GbTranslator *translator, List *expressions, GbNeed need, GbExprList *results)

@@ -11,8 +11,11 @@ static GbExpr *make_node(GbArena *arena, GbOp op, GbType type, const GbExpr *con
     expr->type = type;
     expr->operand_count = count;
     expr->operands = ARENA_ARRAY(arena, const GbExpr *, count);
-    for (size_t i = 0; i < count; i++)
+    expr->size = 1;
+    for (size_t i = 0; i < count; i++) {
         expr->operands[i] = operands[i];
+        expr->size += operands[i]->size;
+    }
     return expr;
 }
 

@@ -84,6 +84,7 @@ typedef struct {
 typedef struct GbExpr {
     GbOp op;
     GbType type;
+    size_t size; /* its nodes, counting a shared one each time that it occurs */
     size_t operand_count;
     const struct GbExpr **operands;
     union {

@@ -17,7 +17,8 @@ static GbValueVector look_inside(GbArena *arena, const GbVector *leaves, GbBytes
     return (GbValueVector){leaves->entry_count, leaves->codes, entries};
 }
 
-bool block_read(GbBlock *block, GbField field, GbRows rows, GbVector *vector, GbError *error)
+bool block_read(GbArena *arena, GbBlock *block, GbField field, GbRows rows, GbVector *vector,
+                GbError *error)
 {
     if (rows.count == 0) {
         *vector = (GbVector){0};
@@ -25,13 +26,13 @@ bool block_read(GbBlock *block, GbField field, GbRows rows, GbVector *vector, Gb
     }
 
     GbField stored = deep_stored_field(field);
-    if (!block->read(block, stored, rows, vector, error))
+    if (!block->read(arena, block, stored, rows, vector, error))
         return false;
 
     if (stored.path.length < field.path.length) {
         GbBytes rest = {field.path.data + stored.path.length,
                         field.path.length - stored.path.length};
-        *vector = values_read(block->arena, look_inside(block->arena, vector, rest), field.reading);
+        *vector = values_read(arena, look_inside(arena, vector, rest), field.reading);
     }
     return true;
 }

@@ -2,7 +2,7 @@
  * Reading fields from a block of rows: a row group of a segment, or a hot batch. The caller cannot
  * tell which, nor whether a field has a Parquet column, lies in the residual, or both.
  *
- * A block belongs to one thread. It lives in the arena that it was opened in, with all it returns.
+ * A block belongs to one thread. It lives in the arena that it was opened in.
  */
 #pragma once
 
@@ -38,5 +38,9 @@ GbBlock *block_open_hot(GbArena *arena, const GbEvents *events, int64_t first_ev
 /* Gets the chunks for all these fields in one go, which block_read would get one by one. */
 bool block_fetch(GbBlock *block, const GbField *fields, size_t count, GbError *error);
 
-/* Fetches and decompresses each chunk once a block, and builds values only for `rows`. */
-bool block_read(GbBlock *block, GbField field, GbRows rows, GbVector *vector, GbError *error);
+/*
+ * Fetches and decompresses each chunk once a block, and builds values only for `rows`. They are
+ * made in `arena`, or borrowed from the block.
+ */
+bool block_read(GbArena *arena, GbBlock *block, GbField field, GbRows rows, GbVector *vector,
+                GbError *error);

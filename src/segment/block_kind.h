@@ -4,11 +4,10 @@
 #include "segment/block.h"
 
 struct GbBlock {
-    GbArena *arena;
-
     /* NULL if there is nothing to fetch. */
     bool (*fetch)(GbBlock *block, const GbField *fields, size_t count, GbError *error);
 
     /* For at least one row, and a path no deeper than GB_MAX_PATH_DEPTH. */
-    bool (*read)(GbBlock *block, GbField field, GbRows rows, GbVector *vector, GbError *error);
+    bool (*read)(GbArena *arena, GbBlock *block, GbField field, GbRows rows, GbVector *vector,
+                 GbError *error);
 };

@@ -120,7 +120,7 @@ bool column_read_values(GbRowGroup *group, const GbColumn *column, GbRows rows,
         return false;
 
     bool converted =
-        has_partner ? convert_rows(group->arena, column, &stored, &partners, rows.count, values)
-                    : convert_entries(group->arena, column, &stored, values);
+        has_partner ? convert_rows(group->results, column, &stored, &partners, rows.count, values)
+                    : convert_entries(group->results, column, &stored, values);
     return converted || row_group_damaged(group, column->chunk, error);
 }

@@ -10,9 +10,8 @@ typedef struct {
     int64_t ingest_time;
 } HotBlock;
 
-static GbVector fixed_integers(const HotBlock *block, size_t chunk, GbRows rows)
+static GbVector fixed_integers(GbArena *arena, const HotBlock *block, size_t chunk, GbRows rows)
 {
-    GbArena *arena = block->base.arena;
     const int64_t *times = block->events->times.items;
 
     if (chunk == GB_CHUNK_INGEST_TIME) {
@@ -46,15 +45,15 @@ static GbFoundLeaves find_leaves(GbArena *arena, const GbEvents *events, GbField
     return found;
 }
 
-static bool read_hot(GbBlock *base, GbField field, GbRows rows, GbVector *vector, GbError *error)
+static bool read_hot(GbArena *arena, GbBlock *base, GbField field, GbRows rows, GbVector *vector,
+                     GbError *error)
 {
     (void)error;
     const HotBlock *block = (const HotBlock *)base;
-    GbArena *arena = base->arena;
 
     size_t chunk = 0;
     if (layout_find_fixed_chunk(field.path, &chunk)) {
-        *vector = integers_read(arena, fixed_integers(block, chunk, rows), field.reading);
+        *vector = integers_read(arena, fixed_integers(arena, block, chunk, rows), field.reading);
         return true;
     }
 
@@ -67,6 +66,6 @@ GbBlock *block_open_hot(GbArena *arena, const GbEvents *events, int64_t first_ev
                         int64_t ingest_time)
 {
     HotBlock *block = ARENA_NEW(arena, HotBlock);
-    *block = (HotBlock){{.arena = arena, .read = read_hot}, events, first_event_id, ingest_time};
+    *block = (HotBlock){{.read = read_hot}, events, first_event_id, ingest_time};
     return &block->base;
 }

@@ -13,13 +13,14 @@ static bool find_keys(GbRowGroup *group, GbField field, GbRows rows, GbFoundLeav
     if (!keys->codes)
         return row_group_damaged(group, chunk, error);
 
-    const bool *wanted = leaves_want(group->arena, field, keys->entries.texts, keys->entries.count);
+    const bool *wanted =
+        leaves_want(group->results, field, keys->entries.texts, keys->entries.count);
     if (!wanted)
         return true;
     if (!row_group_load(group, chunk, rows, error))
         return false;
 
-    *found = leaves_find(group->arena, keys->row_starts, keys->codes, wanted, rows);
+    *found = leaves_find(group->results, keys->row_starts, keys->codes, wanted, rows);
     return true;
 }
 
@@ -36,7 +37,7 @@ static GbValue value_beside(GbArena *arena, const GbChunkReader *keys, const GbC
 
 static bool fill_leaves(GbRowGroup *group, GbRows rows, GbFoundLeaves *found, GbError *error)
 {
-    uint32_t *owners = ARENA_UNSET_ARRAY(group->arena, uint32_t, found->count);
+    uint32_t *owners = ARENA_UNSET_ARRAY(group->results, uint32_t, found->count);
     for (size_t i = 0; i < found->count; i++)
         owners[i] = rows_at(rows, found->positions[i]);
 
@@ -51,7 +52,7 @@ static bool fill_leaves(GbRowGroup *group, GbRows rows, GbFoundLeaves *found, Gb
         uint32_t slot = found->places[i];
         found->leaves[i] = (GbLeaf){
             .path = keys->entries.texts[keys->codes[slot]],
-            .value = value_beside(group->arena, keys, values, owners[i], slot),
+            .value = value_beside(group->results, keys, values, owners[i], slot),
         };
         if (found->leaves[i].value.type == GB_VALUE_ABSENT)
             return row_group_damaged(group, chunk, error);

@@ -104,10 +104,10 @@ bool row_group_select(GbRowGroup *group, size_t chunk, GbRows rows, GbVector *ve
 
     /* A dictionary is handed on unless it has more entries than there are rows to use them. */
     if (reader->codes)
-        vector->codes = gather_codes(group->arena, reader->codes, rows);
+        vector->codes = gather_codes(group->results, reader->codes, rows);
     if (!reader->codes || reader->entries.count > rows.count) {
         const uint32_t *picks = reader->codes ? vector->codes : rows.numbers;
-        *vector = gather_entries(group->arena, reader, picks, rows.count);
+        *vector = gather_entries(group->results, reader, picks, rows.count);
     }
     return true;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     GbArena *arena;
+    GbArena *results; /* for what the read under way makes of the chunks */
     const GbSegmentIndex *index;
     const GbBlockEntry *entry;
     GbCache *cache;

@@ -18,7 +18,7 @@ static bool fetch_sealed(GbBlock *base, const GbField *fields, size_t count, GbE
 static bool read_inner_columns(GbRowGroup *group, const GbSources *sources, GbRows rows,
                                GbParts *parts, GbError *error)
 {
-    parts->inner = ARENA_UNSET_ARRAY(group->arena, GbInnerColumn, sources->inner_count);
+    parts->inner = ARENA_UNSET_ARRAY(group->results, GbInnerColumn, sources->inner_count);
     for (size_t i = 0; i < sources->inner_count; i++) {
         const GbColumn *column = &sources->inner[i];
         if (!chunk_has_values(group->entry, column->chunk))
@@ -49,14 +49,16 @@ static bool read_pointer(GbRowGroup *group, GbField field, GbRows rows, GbVector
             return false;
     }
 
-    GbValueVector values = assemble_values(group->arena, field, &parts, rows.count);
-    *vector = values_read(group->arena, values, field.reading);
+    GbValueVector values = assemble_values(group->results, field, &parts, rows.count);
+    *vector = values_read(group->results, values, field.reading);
     return true;
 }
 
-static bool read_sealed(GbBlock *base, GbField field, GbRows rows, GbVector *vector, GbError *error)
+static bool read_sealed(GbArena *arena, GbBlock *base, GbField field, GbRows rows, GbVector *vector,
+                        GbError *error)
 {
     GbRowGroup *group = &((SealedBlock *)base)->group;
+    group->results = arena;
     if (!row_group_fetch(group, &field, 1, error))
         return false;
 
@@ -66,7 +68,7 @@ static bool read_sealed(GbBlock *base, GbField field, GbRows rows, GbVector *vec
 
     if (!row_group_select(group, chunk, rows, vector, error))
         return false;
-    *vector = integers_read(group->arena, *vector, field.reading);
+    *vector = integers_read(group->results, *vector, field.reading);
     return true;
 }
 
@@ -74,7 +76,7 @@ GbBlock *block_open_sealed(GbArena *arena, const GbSegmentIndex *index, size_t n
                            GbCache *cache, GbIo *io)
 {
     SealedBlock *block = ARENA_NEW(arena, SealedBlock);
-    block->base = (GbBlock){arena, fetch_sealed, read_sealed};
+    block->base = (GbBlock){fetch_sealed, read_sealed};
     block->group = row_group_open(arena, index, number, cache, io);
     return &block->base;
 }

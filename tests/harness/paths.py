@@ -7,8 +7,8 @@ ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".deps/env/bin"
 SHARED = ROOT.parent / "shared"
 
-# GOBBLE_BUILD=build-sanitized runs the program and its roles under the sanitizers. PostgreSQL
-# cannot load a sanitized library, so the extension always comes from the plain build.
+# GOBBLE_BUILD=build-sanitized runs the program and its roles under the sanitizers. PostgreSQL loads
+# a sanitized library only with their runtime preloaded, so the extension is the plain one.
 BUILD = ROOT / os.environ.get("GOBBLE_BUILD", "build")
 EXTENSION = ROOT / "build"
 GOBBLE = BUILD / "gobble"

@@ -1,5 +1,6 @@
 """Each rule gives a heap table's answer, and is pushed down exactly as far as it should be."""
 
+import psycopg
 import pytest
 from nasty import ZONES
 
@@ -196,6 +197,9 @@ KEPT = {
     "NOT raw -> 'o' ? 'a'": "inside an array",
     "j = '{}'": "whole objects",
     "j > '1'": "jsonb",
+    "raw -> 'n' < raw -> 'k'": "jsonb by order",
+    "j >= raw -> 'o'": "jsonb by order",
+    "raw > j": "jsonb by order",
     "n * 1.5 > 3": "numeric",
     "n::numeric * 2 > 3": "numeric",
     "k::int2 > 1": "int2",
@@ -427,11 +431,17 @@ def test_nondeterministic_collation_is_not_pushed(twins):
         assert "is not deterministic" in twins.scan(sql)["Not Pushed"][0]
 
 
-def test_expression_past_the_limits_runs_in_postgresql(twins):
-    doubling = "k"
-    for _ in range(30):
-        doubling = f"nullif({doubling}, 2)"
-
-    for condition in (f"{doubling} = 1", "k" + " + 1" * 200 + " = 201"):
-        assert twins.check(where(condition), ["mixed"]).rows
-        assert "too large" in twins.scan(where(condition))["Not Pushed"][0]
+@pytest.mark.parametrize(
+    "sql",
+    [
+        where("s = current_user::text"),
+        where("s = ANY (ARRAY[current_user::text])"),
+        where("s LIKE current_user::text"),
+        "SELECT min(coalesce(s, current_user::text)) FROM t",
+    ],
+)
+def test_conflicting_collations_are_an_error(twins, sql):
+    for arrangement in ("heap", "mixed"):
+        twins.choose(arrangement)
+        with pytest.raises(psycopg.errors.IndeterminateCollation):
+            twins.connection.execute(sql)

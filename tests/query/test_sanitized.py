@@ -1,11 +1,13 @@
-"""One pass from ingest to queries, with every role under AddressSanitizer and UBSan."""
+"""One pass from ingest to queries, with the roles, then the extension, under ASan and UBSan."""
+
+from pathlib import Path
 
 import pytest
 from drawing import Drawer
 from nasty import draw_events
 from twins import Twins, create_twins
 
-from harness.paths import SANITIZED_GOBBLE
+from harness.paths import SANITIZED_GOBBLE, TOOLS
 
 DIGEST = "SELECT count(*), sum(hashtext(raw::text)) FROM logs"
 
@@ -43,3 +45,25 @@ def test_drawn_queries_give_a_heap_tables_answers(instance):
     with instance.connect() as connection:
         for query in (drawer.query() for _ in range(60)):
             Twins(connection).check_drawn(query, [("mixed", {})])
+
+
+def test_extension_runs_under_the_sanitizers(make_instance):
+    """PostgreSQL leaks by design, and measures its stack by the addresses of variables."""
+    build = SANITIZED_GOBBLE.parent
+    environment = {
+        "GOBBLE_EXTENSION_DIR": str(build),
+        "LD_PRELOAD": str((TOOLS.parent / "lib/libasan.so").resolve()),
+        "ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0",
+    }
+    instance = make_instance(environment=environment)
+    create_twins(instance, draw_events())
+
+    drawer = Drawer("extension")
+    with instance.connect() as connection:
+        connection.execute("ANALYZE twin_mixed")
+        mapped = Path(f"/proc/{connection.info.backend_pid}/maps").read_text()
+        assert f"{build.name}/lib/gobble.so" in mapped
+
+        for query in (drawer.query() for _ in range(60)):
+            Twins(connection).check_drawn(query, [("mixed", {})])
+            assert Twins(connection).nodes(query.sql)

@@ -11,29 +11,56 @@ static GbVector constant_vector(GbArena *arena, const GbExpr *expr, size_t row_c
     return builder.vector;
 }
 
+/*
+ * The same source with an arena for one condition at a time, so that a list of thousands takes no
+ * more memory than one. The caller destroys the arena.
+ */
+static GbSource with_own_arena(const GbSource *source)
+{
+    GbSource brief = *source;
+    brief.arena = arena_create();
+    return brief;
+}
+
 /* Each row's GB_CODE_; NULL on an error. */
 static const uint32_t *evaluate_truths(const GbSource *source, const GbExpr *expr, GbRows rows,
                                        GbError *error)
 {
+    if (source->canceled && *source->canceled) {
+        error_set(error, GB_ERROR_CANCELED, "the query was canceled");
+        return NULL;
+    }
+
     GbVector vector;
     if (!evaluate(source, expr, rows, &vector, error))
         return NULL;
     return vector_truths(source->arena, &vector, rows.count);
 }
 
-static bool evaluate_junction(const GbSource *source, const GbExpr *expr, GbRows rows,
-                              GbVector *result, GbError *error)
+/* As rows_take, but into `room`, which may be where the rows' numbers are. */
+static GbRows narrow_rows(GbRows rows, GbRows positions, uint32_t *room)
+{
+    if (!positions.numbers)
+        return rows;
+
+    for (size_t i = 0; i < positions.count; i++)
+        room[i] = rows_at(rows, positions.numbers[i]);
+    return (GbRows){positions.count, room};
+}
+
+static bool combine_operands(const GbSource *brief, const GbExpr *expr, GbRows rows,
+                             uint32_t *codes, GbError *error)
 {
     uint32_t deciding = expr->op == GB_OP_AND ? GB_CODE_FALSE : GB_CODE_TRUE;
     uint32_t neutral = expr->op == GB_OP_AND ? GB_CODE_TRUE : GB_CODE_FALSE;
-    uint32_t *codes = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows.count);
     for (size_t i = 0; i < rows.count; i++)
         codes[i] = neutral;
 
     for (size_t operand = 0; operand < expr->operand_count; operand++) {
-        GbRows open = positions_without(source->arena, codes, rows.count, deciding);
-        const uint32_t *truths = evaluate_truths(source, expr->operands[operand],
-                                                 rows_take(source->arena, rows, open), error);
+        arena_reset(brief->arena);
+        GbRows open = positions_without(brief->arena, codes, rows.count, deciding);
+        const uint32_t *truths = evaluate_truths(brief, expr->operands[operand],
+                                                 rows_take(brief->arena, rows, open), error);
         if (!truths)
             return false;
 
@@ -42,9 +69,19 @@ static bool evaluate_junction(const GbSource *source, const GbExpr *expr, GbRows
                 codes[rows_at(open, i)] = truths[i];
         }
     }
-
-    *result = vector_of_truths(codes);
     return true;
+}
+
+static bool evaluate_junction(const GbSource *source, const GbExpr *expr, GbRows rows,
+                              GbVector *result, GbError *error)
+{
+    uint32_t *codes = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows.count);
+    *result = vector_of_truths(codes);
+
+    GbSource brief = with_own_arena(source);
+    bool succeeded = combine_operands(&brief, expr, rows, codes, error);
+    arena_destroy(brief.arena);
+    return succeeded;
 }
 
 /* NOT and IS TRUE. */
@@ -71,16 +108,18 @@ static bool fill_branch(const GbSource *source, const GbExpr *branch, GbRows row
     return true;
 }
 
-static bool evaluate_case(const GbSource *source, const GbExpr *expr, GbRows rows,
-                          GbVectorBuilder *builder, GbError *error)
+static bool fill_arms(const GbSource *source, const GbSource *brief, const GbExpr *expr,
+                      GbRows rows, GbVectorBuilder *builder, GbError *error)
 {
-    GbArena *arena = source->arena;
+    GbArena *arena = brief->arena;
+    uint32_t *room = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows.count);
     GbRows open = {rows.count, NULL};
     size_t last = expr->operand_count - 1;
 
     for (size_t i = 0; i < last; i += 2) {
+        arena_reset(arena);
         const uint32_t *truths =
-            evaluate_truths(source, expr->operands[i], rows_take(arena, rows, open), error);
+            evaluate_truths(brief, expr->operands[i], rows_take(arena, rows, open), error);
         if (!truths)
             return false;
 
@@ -88,9 +127,18 @@ static bool evaluate_case(const GbSource *source, const GbExpr *expr, GbRows row
         if (!fill_branch(source, expr->operands[i + 1], rows, rows_take(arena, open, chosen),
                          builder, error))
             return false;
-        open = rows_take(arena, open, positions_without(arena, truths, open.count, GB_CODE_TRUE));
+        open = narrow_rows(open, positions_without(arena, truths, open.count, GB_CODE_TRUE), room);
     }
     return fill_branch(source, expr->operands[last], rows, open, builder, error);
+}
+
+static bool evaluate_case(const GbSource *source, const GbExpr *expr, GbRows rows,
+                          GbVectorBuilder *builder, GbError *error)
+{
+    GbSource brief = with_own_arena(source);
+    bool succeeded = fill_arms(source, &brief, expr, rows, builder, error);
+    arena_destroy(brief.arena);
+    return succeeded;
 }
 
 static bool evaluate_coalesce(const GbSource *source, const GbExpr *expr, GbRows rows,
@@ -159,7 +207,7 @@ bool evaluate(const GbSource *source, const GbExpr *expr, GbRows rows, GbVector 
         return true;
     case GB_OP_FIELD:
         if (source->block)
-            return block_read(source->block, expr->field, rows, result, error);
+            return block_read(source->arena, source->block, expr->field, rows, result, error);
         *result = vector_take(source->arena, &source->columns[0], rows);
         return true;
     case GB_OP_COLUMN:
@@ -189,13 +237,23 @@ GbVector *evaluate_list(const GbSource *source, const GbExprList *list, GbRows r
     return vectors;
 }
 
-bool evaluate_filter(const GbSource *source, const GbExpr *condition, GbRows *rows, GbError *error)
+bool evaluate_filter(const GbSource *source, const GbExprList *conditions, GbRows *rows,
+                     GbError *error)
 {
-    const uint32_t *truths = evaluate_truths(source, condition, *rows, error);
-    if (!truths)
-        return false;
+    uint32_t *room = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows->count);
+    GbSource brief = with_own_arena(source);
 
-    GbRows passed = positions_with(source->arena, truths, rows->count, GB_CODE_TRUE);
-    *rows = rows_take(source->arena, *rows, passed);
-    return true;
+    size_t done = 0;
+    for (; done < conditions->count; done++) {
+        arena_reset(brief.arena);
+        const uint32_t *truths = evaluate_truths(&brief, conditions->items[done], *rows, error);
+        if (!truths)
+            break;
+
+        GbRows passed = positions_with(brief.arena, truths, rows->count, GB_CODE_TRUE);
+        *rows = narrow_rows(*rows, passed, room);
+    }
+
+    arena_destroy(brief.arena);
+    return done == conditions->count;
 }

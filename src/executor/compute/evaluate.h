@@ -8,9 +8,10 @@
 #include "query/query.h"
 
 typedef struct {
-    GbArena *arena;          /* for all results */
-    GbBlock *block;          /* where fields are read; if NULL, every field is column 0 */
-    const GbVector *columns; /* for GB_OP_COLUMN */
+    GbArena *arena;              /* for all results */
+    GbBlock *block;              /* where fields are read; if NULL, every field is column 0 */
+    const GbVector *columns;     /* for GB_OP_COLUMN */
+    const atomic_bool *canceled; /* or NULL; looked at before each condition */
 } GbSource;
 
 /* Rows on their way between stages. */
@@ -26,5 +27,6 @@ bool evaluate(const GbSource *source, const GbExpr *expr, GbRows rows, GbVector 
 GbVector *evaluate_list(const GbSource *source, const GbExprList *list, GbRows rows,
                         GbError *error);
 
-/* Narrows *rows to those for which the condition is true. */
-bool evaluate_filter(const GbSource *source, const GbExpr *condition, GbRows *rows, GbError *error);
+/* Narrows *rows to those for which each condition in turn is true. */
+bool evaluate_filter(const GbSource *source, const GbExprList *conditions, GbRows *rows,
+                     GbError *error);

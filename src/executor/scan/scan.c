@@ -125,7 +125,10 @@ static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *op
 {
     const GbJob *job = reader->scan->job;
     GbArena *arena = reader->unit_arena;
-    *open = (OpenUnit){.source = {.arena = arena}, .rows = {unit->rows.row_count, NULL}};
+    *open = (OpenUnit){
+        .source = {.arena = arena, .canceled = &job->io->canceled},
+        .rows = {unit->rows.row_count, NULL},
+    };
 
     if (unit->kind == GB_UNIT_OF_COUNTS) {
         *open = open_counts(arena, job->plan, unit);
@@ -158,14 +161,13 @@ static bool apply_conditions(const GbJob *job, GbWorkUnit *unit, OpenUnit *open,
     const GbExprList *conditions = &job->plan->conditions;
     bool knows_times = job->task->pruning && unit->kind != GB_UNIT_OF_COUNTS;
 
-    for (size_t i = 0; !unit->all_match && i < conditions->count && open->rows.count > 0; i++) {
+    GbExprList undecided = {0};
+    for (size_t i = 0; !unit->all_match && i < conditions->count; i++) {
         const GbExpr *condition = conditions->items[i];
-        if (knows_times && predicate_truths(condition, judge_by_time, &unit->rows) == GB_TRUE)
-            continue;
-        if (!evaluate_filter(&open->source, condition, &open->rows, error))
-            return false;
+        if (!knows_times || predicate_truths(condition, judge_by_time, &unit->rows) != GB_TRUE)
+            ARRAY_PUSH(open->source.arena, &undecided, condition);
     }
-    return true;
+    return undecided.count == 0 || evaluate_filter(&open->source, &undecided, &open->rows, error);
 }
 
 /* Under a limit without an order, any rows will do, and only so many are built. */

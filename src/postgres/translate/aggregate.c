@@ -58,9 +58,9 @@ static const GbExpr *translate_argument(GbTranslator *translator, const Aggref *
     }
 
     bool needs_order = op == GB_OP_MIN || op == GB_OP_MAX || is_percentile(op);
-    Oid collation = op == GB_OP_COUNT ? InvalidOid : exprCollation((Node *)argument);
-    if (!collation_allows(translator, collation,
-                          needs_order ? GB_COLLATE_ORDER : GB_COLLATE_EQUALITY))
+    if (op != GB_OP_COUNT &&
+        !collation_allows_of(translator, argument, exprCollation((Node *)argument),
+                             needs_order ? GB_COLLATE_ORDER : GB_COLLATE_EQUALITY))
         return NULL;
     return translate_scalar(translator, argument);
 }

@@ -113,6 +113,14 @@ bool collation_allows(GbTranslator *translator, Oid collation, GbCollationUse us
     return false;
 }
 
+bool collation_allows_of(GbTranslator *translator, const Expr *operand, Oid collation,
+                         GbCollationUse use)
+{
+    if (!OidIsValid(collation) && type_is_collatable(sql_type_of(operand)))
+        return refuse(translator, "its collation is undetermined") != NULL;
+    return collation_allows(translator, collation, use);
+}
+
 GbCharacters characters_of(GbArena *arena, GbBytes text)
 {
     GbCharacters characters = {0};

@@ -22,6 +22,10 @@ bool collation_suits(Oid collation, GbCollationUse use);
 /* The same, but says why not. */
 bool collation_allows(GbTranslator *translator, Oid collation, GbCollationUse use);
 
+/* The same for an operand, which if it is text must have a collation. */
+bool collation_allows_of(GbTranslator *translator, const Expr *operand, Oid collation,
+                         GbCollationUse use);
+
 /* These two are for collations that suit GB_COLLATE_CASE. */
 uint32 case_change(Oid collation, GbCase to, uint32 character);
 

@@ -120,7 +120,7 @@ const GbExpr *rule_compare(GbTranslator *translator, const GbCall *call)
     Expr *left = call_argument(call, 0);
     Expr *right = call_argument(call, 1);
     GbCollationUse use = is_equality(call->op) ? GB_COLLATE_EQUALITY : GB_COLLATE_ORDER;
-    if (!collation_allows(translator, call->collation, use))
+    if (!collation_allows_of(translator, left, call->collation, use))
         return NULL;
 
     if (is_equality(call->op) && is_case_change(left) && sql_type_of(right) == TEXTOID)
@@ -134,6 +134,8 @@ const GbExpr *rule_compare(GbTranslator *translator, const GbCall *call)
 
     const GbExpr *first = translate_expr(translator, left);
     const GbExpr *second = first ? translate_expr(translator, right) : NULL;
+    if (second && second->type == GB_TYPE_JSON)
+        return refuse(translator, "it compares jsonb by order");
     return second ? make_comparison(translator->arena, call->op, first, second) : NULL;
 }
 
@@ -155,7 +157,8 @@ static const GbExpr *translate_in(GbTranslator *translator, const ScalarArrayOpE
                                   Oid element_type)
 {
     GbArena *arena = translator->arena;
-    if (!collation_allows(translator, test->inputcollid, GB_COLLATE_EQUALITY))
+    if (!collation_allows_of(translator, linitial(test->args), test->inputcollid,
+                             GB_COLLATE_EQUALITY))
         return NULL;
 
     const GbExpr *subject = translate_subject(translator, linitial(test->args), element_type);

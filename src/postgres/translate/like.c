@@ -13,9 +13,8 @@ bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject 
 {
     if (!is_value(translator->varno, call_argument(call, 1)))
         return refuse(translator, "its pattern differs from row to row") != NULL;
-    if (!OidIsValid(call->collation))
-        return refuse(translator, "its collation is undetermined") != NULL;
-    if (!collation_allows(translator, call->collation, GB_COLLATE_EQUALITY))
+    if (!collation_allows_of(translator, call_argument(call, 0), call->collation,
+                             GB_COLLATE_EQUALITY))
         return false;
 
     Expr *text = call_argument(call, 0);
@@ -25,7 +24,7 @@ bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject 
         subject->to = change->funcid == F_LOWER_TEXT ? GB_CASE_LOWER : GB_CASE_UPPER;
         subject->collation = change->inputcollid;
         text = linitial(change->args);
-        if (!collation_allows(translator, subject->collation, GB_COLLATE_CASE))
+        if (!collation_allows_of(translator, text, subject->collation, GB_COLLATE_CASE))
             return false;
     }
 

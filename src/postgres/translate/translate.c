@@ -12,8 +12,11 @@
 enum {
     /* Well inside what a worker takes, though a rule may add several levels. */
     MAX_DEPTH = 100,
-    /* NULLIF and the like repeat an operand, so nesting them doubles the work each time. */
-    MAX_STEPS = 100000,
+    /*
+     * Of the steps that one expression takes, and of the nodes that it gives. NULLIF, a cast of a
+     * boolean and the like repeat an operand, so nesting them doubles one or the other each time.
+     */
+    MAX_SIZE = 100000,
 };
 
 const GbExpr *refuse(GbTranslator *translator, const char *format, ...)
@@ -104,17 +107,25 @@ static const GbExpr *translate_key_above(GbTranslator *translator, Expr *key)
     return merges ? expr_unary(translator->arena, GB_OP_COALESCE, result->type, result) : result;
 }
 
+static const GbExpr *refuse_size(GbTranslator *translator)
+{
+    return refuse(translator, "it is too large or nested too deeply");
+}
+
 static const GbExpr *translate_within_limits(GbTranslator *translator, Expr *expr, GbNeed need)
 {
     CHECK_FOR_INTERRUPTS();
     check_stack_depth();
 
-    bool is_planning = !translator->context;
-    if (is_planning && (translator->depth > MAX_DEPTH || ++translator->steps > MAX_STEPS))
-        return refuse(translator, "it is too large or nested too deeply");
-    if (list_member(translator->group_keys, expr))
-        return translate_key_above(translator, expr);
-    return translate_node(translator, expr, need);
+    if (translator->depth == 1)
+        translator->steps = 0;
+    if (translator->depth > MAX_DEPTH || ++translator->steps > MAX_SIZE)
+        return refuse_size(translator);
+
+    const GbExpr *result = list_member(translator->group_keys, expr)
+                               ? translate_key_above(translator, expr)
+                               : translate_node(translator, expr, need);
+    return result && result->size > MAX_SIZE ? refuse_size(translator) : result;
 }
 
 const GbExpr *translate_as(GbTranslator *translator, Expr *expr, GbNeed need)

@@ -40,11 +40,11 @@ static bool datums_agree(GbDatum a, GbDatum b, GbReading reading)
     return a.is_null == b.is_null && a.integer == b.integer;
 }
 
-static GbVector read_field(GbBlock *block, GbField field, GbRows rows)
+static GbVector read_field(GbArena *arena, GbBlock *block, GbField field, GbRows rows)
 {
     GbVector vector;
     GbError error;
-    assert_done(block_read(block, field, rows, &vector, &error), &error);
+    assert_done(block_read(arena, block, field, rows, &vector, &error), &error);
     return vector;
 }
 
@@ -81,7 +81,7 @@ static void check_path(const Check *check, GbBlock *block, GbBytes path)
 
     for (GbReading reading = 0; reading < GB_READING_COUNT; reading++) {
         GbRows rows = random_rows(check->arena, check->random, check->row_count);
-        GbVector vector = read_field(block, (GbField){path, reading}, rows);
+        GbVector vector = read_field(check->arena, block, (GbField){path, reading}, rows);
 
         for (size_t i = 0; i < rows.count; i++) {
             size_t row = rows.numbers ? rows.numbers[i] : i;
@@ -187,10 +187,10 @@ static void they_agree_on_each_kind_of_column_with_misfits(void **state)
         check_events(sealed, &random, sample_events(sealed->arena, ndjson), block_rows, 0.25);
 }
 
-static void assert_json_at(GbBlock *block, const char *path, const char *expected)
+static void assert_json_at(GbArena *arena, GbBlock *block, const char *path, const char *expected)
 {
     GbField field = {bytes_of(path), GB_READ_PATH_JSON};
-    GbVector vector = read_field(block, field, (GbRows){1, NULL});
+    GbVector vector = read_field(arena, block, field, (GbRows){1, NULL});
     GbDatum datum = vector_datum(&vector, field.reading, 0);
 
     assert_int_equal(datum.is_null, !expected);
@@ -209,13 +209,13 @@ static void paths_below_the_deepest_leaf_are_found_in_its_text(void **state)
                          sealed_open(sealed, sealed->arena, 0)};
 
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/a", "\"}, \\\"b\\\": \\\\\"");
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/b", "1.50");
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/c~1\n", "{\"d\": null}");
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/c~1\n/d", "null");
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/aa/b", NULL);
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/8/d", NULL);
-        assert_json_at(blocks[i], "/1/2/3/4/5/6/7/9/a", NULL);
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/a", "\"}, \\\"b\\\": \\\\\"");
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/b", "1.50");
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/c~1\n", "{\"d\": null}");
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/c~1\n/d", "null");
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/aa/b", NULL);
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/8/d", NULL);
+        assert_json_at(sealed->arena, blocks[i], "/1/2/3/4/5/6/7/9/a", NULL);
     }
 }
 
@@ -237,15 +237,16 @@ static void repeated_values_come_back_as_entries_and_codes(void **state)
     GbRows all = {100, NULL};
 
     GbField level = {bytes_of("/level"), GB_READ_TEXT};
-    assert_int_equal(read_field(block, level, all).entry_count, 3);
-    assert_int_equal(read_field(block, level, (GbRows){1, (uint32_t[]){50}}).entry_count, 1);
+    assert_int_equal(read_field(sealed->arena, block, level, all).entry_count, 3);
+    assert_int_equal(
+        read_field(sealed->arena, block, level, (GbRows){1, (uint32_t[]){50}}).entry_count, 1);
     level.reading = GB_READ_PATH_JSON;
-    assert_int_equal(read_field(block, level, all).entry_count, 3);
+    assert_int_equal(read_field(sealed->arena, block, level, all).entry_count, 3);
 
     GbField constant = {bytes_of("/app"), GB_READ_TEXT};
-    assert_int_equal(read_field(block, constant, all).entry_count, 1);
+    assert_int_equal(read_field(sealed->arena, block, constant, all).entry_count, 1);
     GbField absent = {bytes_of("/nowhere"), GB_READ_TEXT};
-    assert_int_equal(read_field(block, absent, all).entry_count, 1);
+    assert_int_equal(read_field(sealed->arena, block, absent, all).entry_count, 1);
 }
 
 /* How many chunks the field needs, which must be exactly what reading it asks of the cache. */
@@ -262,7 +263,7 @@ static size_t chunks_read(Sealed *sealed, const char *path, GbReading reading)
     GbBlock *block = sealed_open(sealed, sealed->arena, 0);
     assert_done(block_fetch(block, &field, 1, &error), &error);
     assert_int_equal(sealed->io.bytes_read, expected);
-    read_field(block, field, (GbRows){100, NULL});
+    read_field(sealed->arena, block, field, (GbRows){100, NULL});
     assert_int_equal(sealed->io.bytes_read, expected);
     return reads.count;
 }

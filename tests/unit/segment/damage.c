@@ -36,7 +36,7 @@ static bool read_everything(Sealed *sealed, GbArena *arena, const GbSegmentIndex
         GbField field = {bytes_of(paths[i]), GB_READ_PATH_TEXT};
         GbVector vector;
         GbError error;
-        if (!block_read(block, field, rows, &vector, &error)) {
+        if (!block_read(arena, block, field, rows, &vector, &error)) {
             assert_int_equal(error.kind, GB_ERROR_CORRUPT);
             return false;
         }

@@ -53,8 +53,9 @@ static void format_1_is_read(void **state)
 
     GbVector raw;
     GbField field = {bytes_of(""), GB_READ_PATH_JSON};
-    assert_done(block_read(sealed_open(sealed, arena, 0), field, (GbRows){3, NULL}, &raw, &error),
-                &error);
+    assert_done(
+        block_read(arena, sealed_open(sealed, arena, 0), field, (GbRows){3, NULL}, &raw, &error),
+        &error);
 
     GbBuffer lines = {.arena = arena};
     for (size_t row = 0; row < 3; row++)
