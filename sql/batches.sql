@@ -13,6 +13,7 @@ CREATE TABLE gobble.batch (
     memory_bytes bigint NOT NULL,
     -- Its fields are yet to be registered and counted. Until then it is not sealed.
     needs_schema boolean NOT NULL,
+    damage text, -- why the keeper cannot read it; see damage.sql
     hash bytea STORAGE PLAIN NOT NULL, -- SHA-256 of the blob
     -- Side by side: how many values of which kind each field has.
     tally_fields integer[] STORAGE EXTERNAL,
@@ -115,7 +116,7 @@ END $$;
 -- For the keeper: where there are batches to discover the fields of, or columns to apply.
 CREATE FUNCTION gobble.datasets_needing_schema() RETURNS SETOF bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT dataset_id FROM gobble.batch WHERE needs_schema
+    SELECT dataset_id FROM gobble.batch WHERE needs_schema AND damage IS NULL
     UNION
     SELECT dataset_id FROM gobble.dataset_column WHERE applied_type IS DISTINCT FROM type
 $$;
@@ -127,7 +128,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT first_event_id, ingest_time, blob
     FROM (SELECT *, sum(memory_bytes) OVER (ORDER BY first_event_id) - memory_bytes AS memory_before
           FROM gobble.batch
-          WHERE dataset_id = target AND needs_schema) AS waiting
+          WHERE dataset_id = target AND needs_schema AND damage IS NULL) AS waiting
     WHERE memory_before < 2 ^ 26
     ORDER BY first_event_id
 $$;

@@ -93,6 +93,12 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
                         AND d.refobjid = a.attrelid AND d.refobjsubid = a.attnum
         WHERE a.attrelid = (SELECT to_regclass(gobble.table_name(target)))
           AND a.attname = column_name::name)
+    -- Or something, such as a table's column, is built on the type of its whole row.
+    OR EXISTS (
+        SELECT FROM pg_type t
+        JOIN pg_depend d ON d.refclassid = 'pg_type'::regclass AND d.refobjid IN (t.oid, t.typarray)
+        WHERE t.oid = (SELECT to_regtype(gobble.table_name(target)))
+          AND d.classid IN ('pg_class'::regclass, 'pg_type'::regclass) AND d.deptype = 'n')
 $$;
 
 -- Records the columns that discovery wants: a new one for a path that has none, or a wider one.

@@ -25,7 +25,7 @@ CREATE TABLE gobble.instance (
     -- Part of every object key, so that two catalogs never write the same object.
     epoch text NOT NULL DEFAULT left(gen_random_uuid()::text, 8),
     format_version integer NOT NULL DEFAULT 1,
-    -- Only to show where objects are: the catalog's keys are relative to the store.
+    -- Where keepers must write. The catalog's keys are relative to it, so the store can move.
     store_url text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
@@ -46,6 +46,16 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     INSERT INTO gobble.instance (store_url) VALUES (rtrim(url, '/'))
     ON CONFLICT (is_only_row) DO UPDATE SET store_url = excluded.store_url
     RETURNING format_version
+$$;
+
+-- For the keeper. Events sealed to any other store would be lost to every query.
+CREATE FUNCTION gobble.check_store(url text) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.refuse('invalid_parameter_value',
+        format('the instance''s store is %s, not %s', store_url, url),
+        'Give the keeper the same --store as `gobble up`.')
+    FROM gobble.instance
+    WHERE store_url <> rtrim(url, '/')
 $$;
 
 -- Makes a login that is a member of `member_of`, or gives such a login a new password.

@@ -8,6 +8,7 @@ catalog_topics = files(
   'columns.sql',
   'partitions.sql',
   'batches.sql',
+  'damage.sql',
   'files.sql',
   'segments.sql',
   'sealing.sql',

@@ -86,7 +86,9 @@ BEGIN
     END IF;
 
     IF rule.type = 'duration' AND pg_input_is_valid(written, 'interval') THEN
-        amount := extract(epoch FROM written::interval);
+        -- Parts that cancel out could each still overflow a time, in a query over all datasets.
+        amount := (SELECT extract(epoch FROM span) FROM CAST(written AS interval) AS span
+                   WHERE span::text NOT LIKE '%-%');
     ELSIF rule.type <> 'duration' AND pg_input_is_valid(written, 'numeric') THEN
         amount := trim_scale(written::numeric);
     END IF;

@@ -44,7 +44,7 @@ CREATE POLICY own_rows ON gobble.tenant FOR SELECT TO gobble_tenant
 
 -- Tenants.
 GRANT SELECT ON
-    gobble.datasets, gobble.fields, gobble.segments,
+    gobble.datasets, gobble.fields, gobble.segments, gobble.damaged_batches,
     gobble.instance, gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
@@ -53,7 +53,8 @@ GRANT SELECT ON
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.create_dataset, gobble.drop_dataset, gobble.set_column, gobble.set_policy,
-    gobble.request_seal, gobble.seal_progress, gobble.request_merge, gobble.path_keys
+    gobble.request_seal, gobble.seal_progress, gobble.request_merge, gobble.path_keys,
+    gobble.describe_damage, gobble.discard_damaged_batches
 TO gobble_tenant;
 
 -- The gateway adds events, but cannot read any.
@@ -86,7 +87,7 @@ GRANT SELECT ON gobble.batch TO gobble_keeper;
 CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
-    gobble.layout_keys,
+    gobble.layout_keys, gobble.mark_damaged, gobble.check_store,
     gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
     gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
 TO gobble_keeper;

@@ -49,7 +49,7 @@ FROM (SELECT dataset_id, min(first_event_id) AS first_id, min(committed_at) AS o
              sum(row_count) AS events, sum(memory_bytes) AS memory, count(*) AS batches,
              sum(octet_length(blob)) AS bytes
       FROM gobble.batch
-      WHERE NOT needs_schema
+      WHERE NOT needs_schema AND damage IS NULL
       GROUP BY dataset_id) AS hot
 JOIN gobble.seal s USING (dataset_id)
 JOIN gobble.current_policy p USING (dataset_id)
@@ -65,7 +65,7 @@ WHERE s.sealer IS NULL AND (s.retry_at IS NULL OR s.retry_at <= now())
 CREATE FUNCTION gobble.claim_seal()
 RETURNS TABLE (dataset_id bigint, tenant text, dataset text, policy_version integer,
                block_rows integer, compression_level integer, column_share double precision,
-               max_columns integer)
+               max_columns integer, seal_bytes bigint)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     target bigint;
@@ -82,7 +82,7 @@ BEGIN
     FROM gobble.seal s
     JOIN gobble.seal_due due USING (dataset_id)
     WHERE s.sealer IS NULL
-    ORDER BY due.oldest
+    ORDER BY greatest(due.oldest, s.failed_at) -- so those that keep failing starve no others
     LIMIT 1
     FOR UPDATE OF s SKIP LOCKED;
     IF NOT FOUND THEN
@@ -94,7 +94,7 @@ BEGIN
     SELECT d.id, t.name, d.name, p.version, (p.settings -> 'block_rows')::integer,
            (p.settings -> 'compression_level')::integer,
            (p.settings -> 'parquet_column_share')::double precision,
-           (p.settings -> 'max_parquet_columns')::integer
+           (p.settings -> 'max_parquet_columns')::integer, (p.settings -> 'seal_bytes')::bigint
     FROM gobble.dataset d
     JOIN gobble.tenant t ON t.id = d.tenant_id
     JOIN gobble.current_policy p ON p.dataset_id = d.id
@@ -111,7 +111,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
                  sum(b.row_count) OVER by_id - b.row_count AS events_before,
                  sum(b.memory_bytes) OVER by_id AS memory
           FROM gobble.batch b
-          WHERE b.dataset_id = target AND NOT b.needs_schema
+          WHERE b.dataset_id = target AND NOT b.needs_schema AND b.damage IS NULL
           WINDOW by_id AS (ORDER BY b.first_event_id)) AS hot
     WHERE hot.batches = 1
        OR (hot.batches <= (SELECT gobble.policy_value(target, 'seal_batches')::bigint)
@@ -246,9 +246,13 @@ BEGIN
 END $$;
 
 -- Asks the keeper to seal all that is hot now, and returns the last event id that this covers.
+-- Damaged batches are tried once more. It waits for a seal that is being published.
 CREATE FUNCTION gobble.request_seal(dataset text) RETURNS bigint
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 0 AS $$
     SELECT gobble.wake_keeper();
+
+    UPDATE gobble.batch SET damage = NULL
+    WHERE dataset_id = (SELECT gobble.own_dataset(dataset)) AND damage IS NOT NULL;
 
     UPDATE gobble.seal
     SET requested_through = gobble.last_event_id(dataset_id), retry_at = NULL, error = NULL
@@ -258,12 +262,13 @@ $$;
 
 -- How far such a request has come. The error is that of a seal that failed since the request.
 CREATE FUNCTION gobble.seal_progress(dataset text, through bigint)
-RETURNS TABLE (hot_events bigint, error text, keeper_is_running boolean)
+RETURNS TABLE (hot_events bigint, error text, keeper_is_running boolean, damage text)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT (SELECT coalesce(sum(b.row_count), 0) FROM gobble.batch b
-            WHERE b.dataset_id = s.dataset_id AND b.first_event_id <= through),
+            WHERE b.dataset_id = s.dataset_id AND b.first_event_id <= through AND b.damage IS NULL),
            s.error,
-           EXISTS (SELECT FROM gobble.live_sealer)
+           EXISTS (SELECT FROM gobble.live_sealer),
+           gobble.describe_damage(s.dataset_id)
     FROM gobble.seal s
     WHERE s.dataset_id = (SELECT gobble.own_dataset(dataset))
 $$;

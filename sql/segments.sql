@@ -94,6 +94,16 @@ CREATE TABLE gobble.segment_stamps (
     committed_at timestamptz[] NOT NULL
 );
 
+-- If the store is to move to this place, the newest object, which must be there already.
+CREATE FUNCTION gobble.proof_of_move(url text) RETURNS SETOF text
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT s.object_key
+    FROM gobble.segment s, gobble.instance i
+    WHERE s.state = 'PUBLISHED' AND i.store_url <> rtrim(url, '/')
+    ORDER BY s.id DESC
+    LIMIT 1
+$$;
+
 -- Puts all the segments of a dropped dataset on their way to deletion.
 CREATE FUNCTION gobble.retire_segments(target bigint) RETURNS void
 LANGUAGE sql AS $$

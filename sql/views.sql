@@ -14,7 +14,7 @@ SELECT t.name AS tenant,
        d.schema_version,
        d.policy_version,
        p.settings AS policy,
-       s.error AS seal_error,
+       coalesce(s.error, gobble.describe_damage(d.id)) AS seal_error,
        d.created_at
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id

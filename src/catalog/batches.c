@@ -152,3 +152,21 @@ bool catalog_read_batches_needing_schema(GbCatalog *catalog, GbArena *arena, int
     return query_batches(catalog, arena, "SELECT * FROM gobble.batches_needing_schema($1)",
                          PARAMS(param_bigint(dataset_id)), batches, error);
 }
+
+bool catalog_unmarked_batches(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                              GbIdList *first_ids, GbError *error)
+{
+    return catalog_query_ids(
+        catalog, arena,
+        "SELECT first_event_id FROM gobble.batch WHERE dataset_id = $1 AND damage IS NULL",
+        PARAMS(param_bigint(dataset_id)), first_ids, error);
+}
+
+bool catalog_mark_damaged(GbCatalog *catalog, int64_t dataset_id, int64_t first_event_id,
+                          const char *reason, GbError *error)
+{
+    return catalog_execute(
+        catalog, "SELECT gobble.mark_damaged($1, $2, $3)",
+        PARAMS(param_bigint(dataset_id), param_bigint(first_event_id), param_string(reason)),
+        error);
+}

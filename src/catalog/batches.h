@@ -57,3 +57,11 @@ bool catalog_read_batches(GbCatalog *catalog, GbArena *arena, int64_t dataset_id
 /* Appends the oldest few batches that need schema work. */
 bool catalog_read_batches_needing_schema(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                                          GbStoredBatches *batches, GbError *error);
+
+/* The first event ids of the batches that are not marked as damaged. */
+bool catalog_unmarked_batches(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                              GbIdList *first_ids, GbError *error);
+
+/* Takes a batch out of sealing and schema work. */
+bool catalog_mark_damaged(GbCatalog *catalog, int64_t dataset_id, int64_t first_event_id,
+                          const char *reason, GbError *error);

@@ -12,10 +12,14 @@ enum {
     BINARY_FORMAT = 1,
 };
 
-/* The catalog's functions rely on these, whatever the server's defaults are. */
+/*
+ * The catalog's functions rely on these, whatever the server's defaults are. A connection serves
+ * every tenant, so it must not wait for ever on a transaction that one of them has left open.
+ */
 static const char session_settings[] = "SET default_transaction_isolation = 'read committed';"
                                        "SET client_min_messages = error;"
                                        "SET jit = off;"
+                                       "SET lock_timeout = '5s';"
                                        "SELECT set_config('synchronous_commit', 'on', false) "
                                        "WHERE current_setting('synchronous_commit') = 'off'";
 

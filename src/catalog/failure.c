@@ -26,6 +26,7 @@ static const struct {
     {"55", GB_ERROR_UNAVAILABLE}, /* a lock that was not granted in time */
     {"57", GB_ERROR_UNAVAILABLE}, /* shutdown or cancel */
     {"58", GB_ERROR_UNAVAILABLE}, /* system error */
+    {"XX001", GB_ERROR_CORRUPT},
 };
 
 static GbErrorKind kind_of(const char *sqlstate)

@@ -2,6 +2,12 @@
 
 #include "partition/partition.h"
 
+bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *error)
+{
+    return catalog_execute(catalog, "SELECT gobble.check_store($1)",
+                           PARAMS(param_string(store_url)), error);
+}
+
 bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error)
 {
     GbResult result;
@@ -22,6 +28,7 @@ bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, 
         .compression_level = (int)result_integer(&result, 0, 5),
         .column_share = result_double(&result, 0, 6),
         .max_columns = (size_t)result_integer(&result, 0, 7),
+        .seal_bytes = (size_t)result_integer(&result, 0, 8),
     };
     return true;
 }
@@ -132,6 +139,7 @@ bool catalog_seal_progress(GbCatalog *catalog, GbArena *arena, const char *datas
         .hot_events = (uint64_t)result_integer(&result, 0, 0),
         .failure = result_string(&result, 0, 1),
         .keeper_is_running = result_integer(&result, 0, 2),
+        .damage = result_string(&result, 0, 3),
     };
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
     int compression_level;
     double column_share;
     size_t max_columns;
+    size_t seal_bytes;
 } GbLayoutPolicy;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
 typedef struct {
     uint64_t row_count;
     uint64_t block_count;
+    const uint32_t *block_starts; /* for the build alone: each block's first row, then the end */
     int64_t min_time;
     int64_t max_time;
     GbBytes partition;
@@ -52,6 +54,9 @@ typedef struct {
     GbSynopses synopses;
     GB_ARRAY(GbFieldStatistics) statistics;
 } GbSegmentRecord;
+
+/* Fails with GB_ERROR_INVALID if this is not the catalog's store. */
+bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *error);
 
 bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error);
 
@@ -73,9 +78,10 @@ bool catalog_publish_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset_id
 bool catalog_fail_seal(GbCatalog *catalog, int64_t dataset_id, const char *reason, GbError *error);
 
 typedef struct {
-    uint64_t hot_events; /* of those asked for */
+    uint64_t hot_events; /* of those asked for, but for damaged ones */
     const char *failure; /* of a seal since the request, or NULL */
     bool keeper_is_running;
+    const char *damage; /* says how many hot events are damaged, or NULL */
 } GbSealProgress;
 
 /* As a tenant: asks for all that is hot to be sealed, and gives the last id that this covers. */

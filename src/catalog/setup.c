@@ -6,11 +6,27 @@ enum {
     CATALOG_FORMAT_VERSION = 1,
 };
 
-static bool install(GbCatalog *catalog, GbArena *arena, const char *store_url, GbError *error)
+bool catalog_install(GbCatalog *catalog, GbError *error)
+{
+    return catalog_execute(catalog, "CREATE EXTENSION IF NOT EXISTS gobble", NO_PARAMS, error);
+}
+
+bool catalog_proof_of_move(GbCatalog *catalog, GbArena *arena, const char *store_url,
+                           const char **key, GbError *error)
 {
     GbResult result;
-    if (!catalog_execute(catalog, "CREATE EXTENSION IF NOT EXISTS gobble", NO_PARAMS, error) ||
-        !catalog_query(catalog, arena, "SELECT gobble.set_store($1)",
+    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.proof_of_move($1)",
+                       PARAMS(param_string(store_url)), &result, error))
+        return false;
+
+    *key = result.row_count > 0 ? result_string(&result, 0, 0) : NULL;
+    return true;
+}
+
+static bool set_store(GbCatalog *catalog, GbArena *arena, const char *store_url, GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena, "SELECT gobble.set_store($1)",
                        PARAMS(param_string(store_url)), &result, error))
         return false;
 
@@ -24,13 +40,13 @@ static bool install(GbCatalog *catalog, GbArena *arena, const char *store_url, G
     return true;
 }
 
-bool catalog_install(GbCatalog *catalog, const char *store_url, GbError *error)
+bool catalog_set_store(GbCatalog *catalog, const char *store_url, GbError *error)
 {
     GbArena *arena = arena_create();
-    bool installed = catalog_begin(catalog, error) &&
-                     catalog_finish(catalog, install(catalog, arena, store_url, error), error);
+    bool is_set = catalog_begin(catalog, error) &&
+                  catalog_finish(catalog, set_store(catalog, arena, store_url, error), error);
     arena_destroy(arena);
-    return installed;
+    return is_set;
 }
 
 bool catalog_set_login(GbCatalog *catalog, const char *role, const char *login,

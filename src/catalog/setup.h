@@ -8,8 +8,15 @@
 #define GB_KEEPER_ROLE "gobble_keeper"
 #define GB_WORKER_ROLE "gobble_worker"
 
-/* Creates the extension if it is missing, and records where the store is. */
-bool catalog_install(GbCatalog *catalog, const char *store_url, GbError *error);
+/* Creates the extension if it is missing. */
+bool catalog_install(GbCatalog *catalog, GbError *error);
+
+/* An object that the store must hold if it has moved to this place, or NULL. */
+bool catalog_proof_of_move(GbCatalog *catalog, GbArena *arena, const char *store_url,
+                           const char **key, GbError *error);
+
+/* Records where the store is, unless the catalog is too new for this build. */
+bool catalog_set_store(GbCatalog *catalog, const char *store_url, GbError *error);
 
 /* Creates `login` as a member of one of the roles above, or sets its password. */
 bool catalog_set_login(GbCatalog *catalog, const char *role, const char *login,

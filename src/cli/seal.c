@@ -34,6 +34,17 @@ static bool check_progress(const GbSealProgress *progress, int64_t keeper_seen_a
     return true;
 }
 
+static bool check_damage(const GbSealProgress *progress, GbError *error)
+{
+    if (!progress->damage)
+        return true;
+
+    error_fill(error, GB_ERROR_CORRUPT, "%s", progress->damage);
+    return error_hint(
+        error,
+        "The rest is sealed. To give them up, call gobble.discard_damaged_batches(DATASET).");
+}
+
 static bool await_seal(Wait *wait, GbError *error)
 {
     uint64_t total = 0;
@@ -45,7 +56,7 @@ static bool await_seal(Wait *wait, GbError *error)
                                    &progress, error))
             return false;
         if (progress.hot_events == 0)
-            return true;
+            return check_damage(&progress, error);
 
         if (progress.keeper_is_running)
             keeper_seen_at = clock_monotonic();

@@ -6,6 +6,7 @@
 #include "instance/cluster.h"
 #include "instance/files.h"
 #include "instance/secrets.h"
+#include "store/store.h"
 
 #define APPLICATION "gobble up"
 
@@ -60,13 +61,36 @@ static bool ensure_tenant(const GbInstance *instance, GbCatalog *catalog, const 
                        error);
 }
 
+/* Or else a slip of --store would split the segments between two places. */
+static bool check_store_has_moved(const GbInstance *instance, GbCatalog *catalog, GbError *error)
+{
+    const char *url = instance_store(instance);
+    const char *key = NULL;
+    if (!catalog_proof_of_move(catalog, instance->arena, url, &key, error))
+        return false;
+    if (!key)
+        return true;
+
+    uint64_t size = 0;
+    GbStore *store = store_open(url, error);
+    bool has_moved = store && store_size(store, key, &size, &(GbIo){0}, error);
+    store_close(store);
+    if (has_moved)
+        return true;
+
+    error_prefix(error, "cannot change the store to %s", url);
+    return error_hint(error, "Copy all the objects there first, or keep the old store.");
+}
+
 static bool install(const GbInstance *instance, GbCatalog *catalog, GbError *error)
 {
     if (!catalog_connect(catalog, error))
         return false;
-    if (!catalog_install(catalog, instance_store(instance), error))
+    if (!catalog_install(catalog, error))
         return error_context(error, "cannot install the extension");
-    return failpoint("up.after_install", error);
+    return check_store_has_moved(instance, catalog, error) &&
+           catalog_set_store(catalog, instance_store(instance), error) &&
+           failpoint("up.after_install", error);
 }
 
 bool instance_provision(const GbInstance *instance, GbError *error)

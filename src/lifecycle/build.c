@@ -3,19 +3,57 @@
 #include <inttypes.h>
 
 #include "common/failpoint.h"
+#include "common/limits.h"
 #include "segment/writer.h"
 #include "synopsis/build.h"
 
-GbSegmentRecord build_outline(const GbBuildSetting *setting, GbPart rows)
+/* Writing or reading a block takes several times its decoded size, on each core. */
+#define MAX_BLOCK_BYTES (16 * GB_MIB)
+
+enum {
+    /* Each block costs memory for each column, however few its rows. */
+    MAX_BLOCKS_BY_ROWS = 4096,
+};
+
+static size_t decoded_bytes(const GbEventRef *row)
 {
-    size_t block_rows = setting->policy.block_rows;
+    const uint32_t *leaves = &row->events->leaf_starts.items[row->index];
+    size_t bytes = 0;
+    for (uint32_t leaf = leaves[0]; leaf < leaves[1]; leaf++) {
+        GbValue value = row->events->leaf_values.items[leaf];
+        bytes += sizeof(value) + (value_has_text(value) ? value.length : 0);
+    }
+    return bytes;
+}
+
+static void cut_blocks(const GbLayoutPolicy *policy, GbArena *arena, GbPart rows,
+                       GbSegmentRecord *segment)
+{
+    size_t fewest_rows = (rows.count + MAX_BLOCKS_BY_ROWS - 1) / MAX_BLOCKS_BY_ROWS;
+    size_t block_rows = GB_MAX(policy->block_rows, fewest_rows);
+
+    GB_ARRAY(uint32_t) starts = {0};
+    for (size_t row = 0; row < rows.count;) {
+        ARRAY_PUSH(arena, &starts, (uint32_t)row);
+        size_t end = GB_MIN(row + block_rows, rows.count);
+        for (size_t bytes = 0; row < end && bytes < MAX_BLOCK_BYTES; row++)
+            bytes += decoded_bytes(&rows.rows[row]);
+    }
+
+    segment->block_count = starts.count;
+    ARRAY_PUSH(arena, &starts, (uint32_t)rows.count);
+    segment->block_starts = starts.items;
+}
+
+GbSegmentRecord build_outline(const GbBuildSetting *setting, GbArena *arena, GbPart rows)
+{
     GbSegmentRecord segment = {
         .row_count = rows.count,
-        .block_count = (rows.count + block_rows - 1) / block_rows,
         .min_time = INT64_MAX,
         .max_time = INT64_MIN,
         .partition = rows.partition,
     };
+    cut_blocks(&setting->policy, arena, rows, &segment);
 
     /* Under cluster keys the rows are not in order of time. */
     for (size_t row = 0; row < rows.count; row++) {
@@ -23,15 +61,6 @@ GbSegmentRecord build_outline(const GbBuildSetting *setting, GbPart rows)
         segment.max_time = GB_MAX(segment.max_time, rows.rows[row].time);
     }
     return segment;
-}
-
-static const GbPivot *pivot_rows(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
-                                 size_t block_count)
-{
-    uint32_t *block_starts = ARENA_ARRAY(arena, uint32_t, block_count + 1);
-    for (size_t block = 0; block <= block_count; block++)
-        block_starts[block] = (uint32_t)GB_MIN(block * setting->policy.block_rows, rows.count);
-    return pivot_build(arena, rows.rows, block_starts, block_count);
 }
 
 /* A store's ETag proves nothing in general, so the object is read back. */
@@ -109,7 +138,8 @@ bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
 {
     GbArena *pivot_arena = arena_create();
     GbArena *scratch = arena_create();
-    const GbPivot *pivot = pivot_rows(setting, pivot_arena, rows, segment->block_count);
+    const GbPivot *pivot =
+        pivot_build(pivot_arena, rows.rows, segment->block_starts, segment->block_count);
 
     bool built = build_parquet(setting, arena, scratch, pivot, segment, error);
     arena_reset(scratch);

@@ -19,8 +19,8 @@ typedef struct {
     GbIo *io;
 } GbBuildSetting;
 
-/* The counts, times and partition of the segment that these rows will make. */
-GbSegmentRecord build_outline(const GbBuildSetting *setting, GbPart rows);
+/* The blocks, times and partition of the segment that these rows will make. */
+GbSegmentRecord build_outline(const GbBuildSetting *setting, GbArena *arena, GbPart rows);
 
 /* Given that outline with an id and keys, stores both objects and completes it in the arena. */
 bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,

@@ -1,4 +1,5 @@
 #include "ingest/discovery.h"
+#include "lifecycle/damage.h"
 #include "lifecycle/duty.h"
 
 static bool learn_batch(const GbDutyContext *context, GbSchema *schema, const GbStoredBatch *batch,
@@ -53,8 +54,11 @@ bool discover_round(const GbDutyContext *context, bool *has_more, GbError *error
     for (size_t i = 0; i < datasets.count; i++) {
         GbDutyContext own = *context;
         own.arena = arena_create();
-        if (!discover_dataset(&own, datasets.items[i], has_more, error))
+        if (!discover_dataset(&own, datasets.items[i], has_more, error)) {
             succeeded = false;
+            if (error->kind == GB_ERROR_CORRUPT)
+                damage_set_aside(&own, datasets.items[i], error);
+        }
         arena_destroy(own.arena);
     }
     return succeeded;

@@ -8,6 +8,11 @@
 enum {
     /* The blobs are fetched in this many parts, so that only one part is held beside the events. */
     FETCH_COUNT = 8,
+
+    /* What a build takes: the pivot and postings for each leaf and path, and the object twice. */
+    BUILD_BYTES_PER_LEAF = 36,
+    BUILD_BYTES_PER_PATH = 300,
+    BUILD_BYTES_PER_COMPRESSED_BYTE = 2,
 };
 
 typedef struct {
@@ -31,6 +36,11 @@ static void decode_batch(void *context, size_t index, size_t lane)
 static void add_rows(GbArena *arena, GbHotRows *hot, const GbStoredBatch *batch,
                      const GbEvents *events)
 {
+    ARRAY_PUSH(arena, &hot->batch_ids, batch->first_event_id);
+    hot->build_bytes += (events->leaf_values.count * BUILD_BYTES_PER_LEAF) +
+                        (events->paths.strings.count * BUILD_BYTES_PER_PATH) +
+                        (batch->blob.length * BUILD_BYTES_PER_COMPRESSED_BYTE);
+
     ARRAY_RESERVE(arena, &hot->rows, events_count(events));
     for (uint32_t i = 0; i < events_count(events); i++) {
         hot->rows.items[hot->rows.count++] = (GbEventRef){
@@ -43,8 +53,14 @@ static void add_rows(GbArena *arena, GbHotRows *hot, const GbStoredBatch *batch,
     }
 }
 
+/* The catalog bounds the decoded events; what their build takes shows only once they are. */
+static bool has_room(const GbHotRows *hot, const GbLayoutPolicy *policy)
+{
+    return hot->build_bytes <= policy->seal_bytes + (policy->seal_bytes / 3);
+}
+
 static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches batches,
-                           GbHotRows *hot, GbError *error)
+                           const GbLayoutPolicy *policy, GbHotRows *hot, GbError *error)
 {
     Decoding decoding = {
         .hot = hot,
@@ -61,28 +77,33 @@ static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches bat
         }
     }
 
-    for (size_t i = 0; i < batches.count; i++)
+    for (size_t i = 0; i < batches.count && has_room(hot, policy); i++)
         add_rows(arena, hot, &batches.items[i], decoding.events[i]);
     return true;
 }
 
-bool hot_rows_read(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
-                   const GbIdList *first_ids, GbHotRows *hot, GbError *error)
+bool hot_rows_read(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim, GbHotRows *hot,
+                   GbError *error)
 {
     *hot = (GbHotRows){.arena_count = parallel_core_count()};
     hot->arenas = ARENA_ARRAY(arena, GbArena *, hot->arena_count);
     for (size_t lane = 0; lane < hot->arena_count; lane++)
         hot->arenas[lane] = arena_create();
 
+    GbIdList due = {0};
+    if (!catalog_batches_to_seal(catalog, arena, claim->dataset_id, &due, error))
+        return false;
+
     GbArena *scratch = arena_create();
-    size_t part_size = GB_MAX((first_ids->count / FETCH_COUNT) + 1, hot->arena_count);
+    size_t part_size = GB_MAX((due.count / FETCH_COUNT) + 1, hot->arena_count);
     bool succeeded = true;
-    for (size_t start = 0; succeeded && start < first_ids->count; start += part_size) {
-        size_t count = GB_MIN(part_size, first_ids->count - start);
+    for (size_t start = 0; succeeded && start < due.count && has_room(hot, &claim->policy);
+         start += part_size) {
+        size_t count = GB_MIN(part_size, due.count - start);
         GbStoredBatches batches = {0};
-        succeeded = catalog_read_batches(catalog, scratch, dataset_id, first_ids->items + start,
+        succeeded = catalog_read_batches(catalog, scratch, claim->dataset_id, due.items + start,
                                          count, &batches, error) &&
-                    decode_batches(arena, scratch, batches, hot, error);
+                    decode_batches(arena, scratch, batches, &claim->policy, hot, error);
         arena_reset(scratch);
     }
 

@@ -1,6 +1,7 @@
 #include "lifecycle/keeper.h"
 
 #include <pthread.h>
+#include <signal.h>
 
 #include "catalog/seals.h"
 #include "common/clock.h"
@@ -29,7 +30,9 @@ static const Duty duties[] = {
 typedef struct {
     const Duty *duty;
     GbDutyContext context;
+    const char *store_url;
     pthread_t thread;
+    GbError refusal; /* GB_OK unless the catalog has another store */
     GbError logged;
     int64_t logged_at;
 } Runner;
@@ -47,6 +50,19 @@ static void report_failure(Runner *runner, const GbError *error)
     runner->logged_at = now;
 }
 
+/* Asked before every round, as the store can move while a keeper runs. A wrong one ends it. */
+static bool check_store(Runner *runner, GbError *error)
+{
+    if (catalog_check_store(runner->context.catalog, runner->store_url, error))
+        return true;
+
+    if (error->kind == GB_ERROR_INVALID) {
+        runner->refusal = *error;
+        raise(SIGTERM);
+    }
+    return false;
+}
+
 static void *run_duty(void *argument)
 {
     Runner *runner = argument;
@@ -56,7 +72,7 @@ static void *run_duty(void *argument)
         bool has_more = false;
         GbError error;
         runner->context.arena = arena_create();
-        if (!duty->round(&runner->context, &has_more, &error))
+        if (!check_store(runner, &error) || !duty->round(&runner->context, &has_more, &error))
             report_failure(runner, &error);
         arena_destroy(runner->context.arena);
 
@@ -81,6 +97,7 @@ bool keeper_run(const GbKeeperOptions *options, GbError *error)
     for (size_t i = 0; i < COUNT_OF(duties); i++) {
         GbCatalog *catalog = catalog_open(options->catalog, duties[i].application);
         runners[i].duty = &duties[i];
+        runners[i].store_url = options->store;
         runners[i].context = (GbDutyContext){.catalog = catalog, .store = store, .io = &io};
         if (pthread_create(&runners[i].thread, NULL, run_duty, &runners[i]) != 0)
             arena_exhausted(0);
@@ -91,10 +108,15 @@ bool keeper_run(const GbKeeperOptions *options, GbError *error)
         continue;
 
     io.canceled = true;
+    bool was_refused = false;
     for (size_t i = 0; i < COUNT_OF(duties); i++) {
         pthread_join(runners[i].thread, NULL);
         catalog_close(runners[i].context.catalog);
+        if (runners[i].refusal.kind != GB_OK) {
+            *error = runners[i].refusal;
+            was_refused = true;
+        }
     }
     store_close(store);
-    return true;
+    return !was_refused;
 }

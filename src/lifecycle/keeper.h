@@ -8,5 +8,8 @@ typedef struct {
     const char *store;   /* as store_open takes it */
 } GbKeeperOptions;
 
-/* Works until shutdown_requested(), and outlasts a catalog or a store that is down. */
+/*
+ * Works until shutdown_requested(), and outlasts a catalog or a store that is down. Fails if the
+ * store is not the catalog's.
+ */
 bool keeper_run(const GbKeeperOptions *options, GbError *error);

@@ -1,6 +1,7 @@
 core_sources += files(
   'build.c',
   'collect.c',
+  'damage.c',
   'discover.c',
   'group.c',
   'hot_rows.c',

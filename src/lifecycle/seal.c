@@ -7,6 +7,7 @@
 #include "common/failpoint.h"
 #include "common/log.h"
 #include "lifecycle/build.h"
+#include "lifecycle/damage.h"
 #include "lifecycle/duty.h"
 #include "lifecycle/hot_rows.h"
 #include "lifecycle/order.h"
@@ -14,7 +15,6 @@
 typedef struct {
     const GbDutyContext *context;
     GbSealClaim claim;
-    GbIdList batch_ids;
     GbHotRows hot;
     GbSchema schema;
     GbSynopsisPolicy synopsis_policy;
@@ -34,7 +34,7 @@ static bool seal_run(Seal *seal, GbPart rows, GbError *error)
         .io = context->io,
     };
 
-    GbSegmentRecord segment = build_outline(&setting, rows);
+    GbSegmentRecord segment = build_outline(&setting, context->arena, rows);
     if (!catalog_begin_segment(context->catalog, context->arena, &seal->claim, &segment, error))
         return false;
     ARRAY_PUSH(context->arena, &seal->segment_ids, segment.id);
@@ -55,9 +55,21 @@ static bool publish(const Seal *seal, GbError *error)
         return false;
 
     bool swapped = catalog_publish_seal(catalog, seal->context->arena, seal->claim.dataset_id,
-                                        &seal->segment_ids, &seal->batch_ids, error) &&
+                                        &seal->segment_ids, &seal->hot.batch_ids, error) &&
                    failpoint("seal-publishing", error);
     return catalog_finish(catalog, swapped, error) && failpoint("seal-published", error);
+}
+
+static bool read_whole_batches(Seal *seal, GbError *error)
+{
+    const GbDutyContext *context = seal->context;
+    if (hot_rows_read(context->catalog, context->arena, &seal->claim, &seal->hot, error))
+        return true;
+
+    hot_rows_release(&seal->hot);
+    return error->kind == GB_ERROR_CORRUPT &&
+           damage_set_aside(context, seal->claim.dataset_id, error) &&
+           hot_rows_read(context->catalog, context->arena, &seal->claim, &seal->hot, error);
 }
 
 static bool seal_claimed(Seal *seal, GbError *error)
@@ -65,9 +77,7 @@ static bool seal_claimed(Seal *seal, GbError *error)
     GbCatalog *catalog = seal->context->catalog;
     GbArena *arena = seal->context->arena;
     int64_t dataset_id = seal->claim.dataset_id;
-    if (!failpoint("seal-claimed", error) ||
-        !catalog_batches_to_seal(catalog, arena, dataset_id, &seal->batch_ids, error) ||
-        !hot_rows_read(catalog, arena, dataset_id, &seal->batch_ids, &seal->hot, error) ||
+    if (!failpoint("seal-claimed", error) || !read_whole_batches(seal, error) ||
         !catalog_synopsis_policy(catalog, arena, dataset_id, seal->claim.policy.version,
                                  &seal->synopsis_policy, error) ||
         !schema_load(&seal->schema, catalog, dataset_id, error))

@@ -32,6 +32,7 @@ def test_changes_add_up_and_null_restores_a_default(instance, dataset):
         ({"seal_afterwards": "1s"}, "is not a policy key"),
         ({"seal_after": "soon"}, "seal_after cannot be"),
         ({"seal_after": "-1 hour"}, "seal_after cannot be"),
+        ({"seal_after": "1000000 years -365250000 days"}, "seal_after cannot be"),
         ({"block_rows": 0}, "block_rows cannot be"),
         ({"block_rows": 1.5}, "block_rows cannot be"),
         ({"block_rows": "NaN"}, "block_rows cannot be"),

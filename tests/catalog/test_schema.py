@@ -143,6 +143,15 @@ def test_a_view_or_a_declaration_keeps_a_column_from_widening(instance, dataset,
     assert columns(instance, dataset)["viewed"] == "double precision"
 
 
+def test_a_table_of_whole_rows_keeps_no_new_column_out(instance, dataset, send):
+    send({"n": 1})
+    instance.query(f"CREATE TABLE {dataset}_kept AS SELECT e FROM {dataset} e")
+    send({"n": 1.5, "more": "x"})
+
+    rows = instance.query(f"SELECT n, more FROM {dataset} ORDER BY event_id")
+    assert rows == [(1, None), (None, "x")]
+
+
 def test_set_column_declares_exposes_and_retypes(instance, dataset, send):
     send({"code": "200", "a/b": {"c": 5}})
     instance.query("SELECT gobble.set_column(%s, 'code', 'bigint')", [dataset])

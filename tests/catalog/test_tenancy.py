@@ -30,7 +30,7 @@ def test_a_tenant_reads_only_its_own_rows_of_every_relation(instance, neighbour)
     for relation, column in relations:
         query = f"SELECT count(*) FROM gobble.{relation} WHERE {column} <> %s"
         assert neighbour.execute(query, [own[column]]).fetchone() == (0,), relation
-        if relation != "dataset_column" and "kafka" not in relation:
+        if relation not in ("dataset_column", "damaged_batches") and "kafka" not in relation:
             assert instance.value(query, [own[column]]) > 0, relation
 
     assert neighbour.execute("SELECT dataset FROM gobble.datasets").fetchall() == [("own",)]
@@ -43,6 +43,7 @@ def test_a_tenant_reads_only_its_own_rows_of_every_relation(instance, neighbour)
         "set_policy('private', '{}')",
         "set_column('private', 'secret', 'text')",
         "request_seal('private')",
+        "discard_damaged_batches('private')",
     ],
 )
 def test_functions_do_not_find_the_datasets_of_others(neighbour, call):

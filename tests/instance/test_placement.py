@@ -124,3 +124,24 @@ def test_a_new_worker_joins_and_leaves_by_itself(instance, tmp_path):
     with role_alone(instance, "worker", f"--cache={tmp_path}"):
         wait_until(lambda: workers() == 2, "the second worker has joined")
     assert workers() == 1
+
+
+def test_a_keeper_refuses_another_store_than_the_catalog_has(instance, tmp_path):
+    done = instance.run("keeper", f"--store={tmp_path}", check=False)
+    assert done.returncode == 1
+    assert f"store is {instance.folder}/store, not {tmp_path}" in done.stderr
+
+
+def test_the_store_changes_only_with_its_objects(make_instance, tmp_path):
+    instance = make_instance()
+    assert_round_trip(instance)
+    instance.down()
+
+    moved = tmp_path / "moved"
+    assert "cannot change the store" in instance.up(f"--store={moved}", check=False).stderr
+
+    (instance.folder / "store").rename(moved)
+    instance.up(f"--store={moved}")
+    assert instance.post_events("logs", [{"n": 4}]).status == 200
+    instance.seal("logs")
+    assert instance.value("SELECT sum(n) FROM logs") == 7

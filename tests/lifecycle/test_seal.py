@@ -128,3 +128,36 @@ def test_sealing_an_unknown_dataset_says_so(instance):
     done = instance.run("seal", "unheard_of", check=False)
     assert done.returncode == 1
     assert 'there is no dataset "unheard_of"' in done.stderr
+
+
+def test_a_block_ends_early_if_its_events_are_large(instance, dataset):
+    instance.ingest(dataset, [{"n": n, "text": "x" * (1 << 20)} for n in range(33)])
+    instance.seal(dataset)
+
+    assert segments(instance, dataset, "block_count") == [3]
+    found = instance.query(f"SELECT n, length(text) FROM {dataset} WHERE n IN (15, 16, 32)")
+    assert sorted(found) == [(n, 1 << 20) for n in (15, 16, 32)]
+
+
+def test_tiny_blocks_are_bounded_in_number(instance, dataset):
+    create(instance, dataset, block_rows=1)
+    instance.ingest(dataset, numbered(4100))
+    instance.seal(dataset)
+
+    assert segments(instance, dataset, "block_count") == [2050]
+    assert_each_once(instance, dataset, 4100)
+
+
+def test_a_seal_takes_fewer_batches_if_their_keys_are_many(instance, dataset):
+    for n in range(4):
+        instance.ingest(dataset, [{"n": n, "by_id": {f"{n}-{key}": 1 for key in range(100)}}])
+    decoded = instance.value(
+        """SELECT sum(memory_bytes)::bigint FROM gobble.batch
+           WHERE dataset_id = (SELECT id FROM gobble.dataset WHERE name = %s)""",
+        [dataset],
+    )
+    set_policy(instance, dataset, seal_bytes=decoded + 1)
+    instance.seal(dataset)
+
+    assert segments(instance, dataset, "row_count") == [3, 1]
+    assert_each_once(instance, dataset, 4)

@@ -131,3 +131,20 @@ def test_with_the_store_down_ingest_goes_on_and_sealing_waits(instance, dataset)
         away.rename(store)
 
     await_published(instance, dataset)
+
+
+def test_a_transaction_left_open_holds_up_only_its_own_dataset(instance, loaded):
+    other = f"{loaded}_other"
+    instance.ingest(other, numbered(5))
+
+    with instance.connect(autocommit=False) as forgotten:
+        with instance.failpoints.armed("seal-claimed", "pause"):
+            request_seal(instance, loaded)
+            instance.failpoints.wait("seal-claimed")
+            forgotten.execute("SELECT gobble.drop_dataset(%s)", [loaded])
+
+        assert instance.post_events(loaded, numbered(1)).status == 503
+        instance.seal(other)
+        forgotten.rollback()
+
+    await_published(instance, loaded)
