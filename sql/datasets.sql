@@ -157,6 +157,7 @@ BEGIN
     INSERT INTO gobble.dataset_total (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.event_id_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.seal (dataset_id, tenant_id) VALUES (new_id, owner_id);
+    INSERT INTO gobble.compaction (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.policy (dataset_id, tenant_id, version) VALUES (new_id, owner_id, 1);
 
     EXECUTE format('CREATE SEQUENCE %s', gobble.event_id_sequence(new_id));

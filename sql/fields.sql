@@ -1,8 +1,8 @@
 -- The registry of fields, and how many values of each kind they have.
 --
 -- A kind is finer than a JSON type: it also says which column types can show the value. So misfits
--- follow from the counts, whatever type a column is given later. Each hot batch carries its own
--- counts, which move here when it is sealed; ingest therefore touches no row per field.
+-- follow from the counts, whatever type a column is given later. Batches and segments carry their
+-- own counts, and only those of segments are summed here; ingest therefore touches no row per field.
 
 -- The ids are those of GbValueKind in src/ingest/tally.h.
 CREATE TABLE gobble.value_kind (

@@ -145,18 +145,15 @@ BEGIN
     IF NOT FOUND THEN
         PERFORM gobble.refuse('serialization_failure', 'the claim on the group was lost');
     END IF;
-    PERFORM gobble.hold_dataset(built.dataset_id);
+    PERFORM gobble.hold_segments(built.dataset_id);
 
     UPDATE gobble.segment_summary m SET summary = revised.summary
     FROM unnest(revised_ids, revised_paths, revised_summaries) AS revised (id, path, summary)
     WHERE m.segment_id = revised.id AND m.path = revised.path
       AND revised.id = ANY (built.segment_ids);
 
-    UPDATE gobble.filter_group SET state = 'SUPERSEDED', retired_at = now()
-    WHERE id IN (SELECT group_id FROM gobble.group_member
-                 WHERE segment_id = ANY (built.segment_ids));
-
-    SELECT sum(group_bytes) INTO bytes_before
+    -- Members may have left while it was built.
+    SELECT coalesce(sum(group_bytes), 0) INTO bytes_before
     FROM gobble.group_member WHERE segment_id = ANY (built.segment_ids);
 
     WITH moved AS (
@@ -166,9 +163,31 @@ BEGIN
         RETURNING group_bytes
     )
     UPDATE gobble.dataset_total
-    SET synopsis_bytes = synopsis_bytes - bytes_before + (SELECT sum(group_bytes) FROM moved)
+    SET synopsis_bytes = synopsis_bytes - bytes_before
+                         + (SELECT coalesce(sum(group_bytes), 0) FROM moved)
     WHERE dataset_id = built.dataset_id;
+    PERFORM gobble.retire_empty_groups(built.dataset_id);
 END $$;
+
+CREATE FUNCTION gobble.retire_empty_groups(target bigint) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE gobble.filter_group g SET state = 'SUPERSEDED', retired_at = now()
+    WHERE g.dataset_id = target AND g.state = 'PUBLISHED'
+      AND NOT EXISTS (SELECT FROM gobble.group_member m WHERE m.group_id = g.id)
+$$;
+
+-- For segments that are published no longer. A group goes on serving the members that it has left.
+CREATE FUNCTION gobble.leave_groups(target bigint, retired_ids bigint[]) RETURNS void
+LANGUAGE sql AS $$
+    WITH gone AS (
+        DELETE FROM gobble.group_member WHERE segment_id = ANY (retired_ids) RETURNING group_bytes
+    )
+    UPDATE gobble.dataset_total
+    SET synopsis_bytes = synopsis_bytes - (SELECT coalesce(sum(group_bytes), 0) FROM gone)
+    WHERE dataset_id = target;
+
+    SELECT gobble.retire_empty_groups(target);
+$$;
 
 -- Retires the groups of dropped datasets, and returns some whose grace period has passed.
 CREATE FUNCTION gobble.groups_to_delete() RETURNS TABLE (id bigint, object_key text)

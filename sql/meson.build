@@ -14,6 +14,8 @@ catalog_topics = files(
   'sealing.sql',
   'groups.sql',
   'synopsis.sql',
+  'supersession.sql',
+  'compaction.sql',
   'collection.sql',
   'workers.sql',
   'kafka_sources.sql',

@@ -49,12 +49,13 @@ GRANT SELECT ON
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
     gobble.synopses, gobble.segment_synopses, gobble.synopsis_total, gobble.group_member,
-    gobble.segment_statistics, gobble.seal
+    gobble.segment_statistics, gobble.seal, gobble.compaction
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.create_dataset, gobble.drop_dataset, gobble.set_column, gobble.set_policy,
     gobble.request_seal, gobble.seal_progress, gobble.request_merge, gobble.path_keys,
-    gobble.describe_damage, gobble.discard_damaged_batches
+    gobble.describe_damage, gobble.discard_damaged_batches, gobble.request_compaction,
+    gobble.compaction_progress
 TO gobble_tenant;
 
 -- The gateway adds events, but cannot read any.
@@ -88,12 +89,16 @@ CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
     gobble.layout_keys, gobble.mark_damaged, gobble.check_store,
-    gobble.publish_seal, gobble.fail_seal, gobble.segments_to_delete, gobble.finish_deleting,
+    gobble.publish_seal, gobble.fail_claim, gobble.segments_to_delete, gobble.finish_deleting,
     gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.synopsis_policy, gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge,
     gobble.publish_group, gobble.groups_to_delete, gobble.forget_group
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION
+    gobble.claim_compaction, gobble.merge_policy, gobble.small_segments, gobble.segments_to_rewrite,
+    gobble.pass_over_segment, gobble.rest_compaction, gobble.publish_compaction
 TO gobble_keeper;
 
 -- A worker learns all else from its tasks.

@@ -22,25 +22,51 @@ FROM pg_stat_activity
 WHERE datname = current_database() AND application_name = 'gobble sealer'
   AND pg_has_role(usesysid, 'gobble_keeper', 'USAGE');
 
--- Ends a claim without publishing. Segments that were published after all are not touched.
-CREATE FUNCTION gobble.end_failed_seal(target bigint, reason text) RETURNS void
-LANGUAGE sql AS $$
-    UPDATE gobble.seal
-    SET sealer = NULL, failures = failures + 1, failed_at = clock_timestamp(), error = reason,
-        retry_at = clock_timestamp() + least(2 ^ least(failures, 5), 30) * interval '1 second'
-    WHERE dataset_id = target;
+-- Ends a claim without publishing. Segments that were published after all are not touched. A failed
+-- compaction is recorded apart, so that it never delays a seal. No reason means a keeper that died.
+CREATE FUNCTION gobble.end_failed_claim(target bigint, reason text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    was_compacting boolean := (SELECT holds_claim FROM gobble.compaction WHERE dataset_id = target);
+    cause text := coalesce(reason, 'the keeper stopped while ' ||
+                                   CASE WHEN was_compacting THEN 'compacting' ELSE 'sealing' END);
+BEGIN
+    IF was_compacting THEN
+        UPDATE gobble.compaction
+        SET holds_claim = false, failures = failures + 1, error = cause,
+            retry_at = clock_timestamp() + 2 ^ least(failures, 10) * interval '1 second'
+        WHERE dataset_id = target;
+    ELSE
+        UPDATE gobble.seal
+        SET failures = failures + 1, failed_at = clock_timestamp(), error = cause,
+            retry_at = clock_timestamp() + least(2 ^ least(failures, 5), 30) * interval '1 second'
+        WHERE dataset_id = target;
+    END IF;
 
-    UPDATE gobble.segment SET state = 'FAILED', retired_at = now(), error = reason
+    UPDATE gobble.seal SET sealer = NULL WHERE dataset_id = target;
+    UPDATE gobble.segment SET state = 'FAILED', retired_at = now(), error = cause
     WHERE dataset_id = target AND state IN ('BUILDING', 'SEALED');
-$$;
+END $$;
 
-CREATE FUNCTION gobble.fail_seal(target bigint, reason text) RETURNS void
+CREATE FUNCTION gobble.fail_claim(target bigint, reason text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT gobble.end_failed_seal(dataset_id, reason)
+    SELECT gobble.end_failed_claim(dataset_id, reason)
     FROM (SELECT dataset_id FROM gobble.seal
           WHERE dataset_id = target AND sealer = pg_backend_pid()
           FOR UPDATE) AS own
 $$;
+
+-- What the holder of a claim builds by.
+CREATE VIEW gobble.claim_terms AS
+SELECT d.id AS dataset_id, t.name AS tenant, d.name AS dataset, p.version AS policy_version,
+       (p.settings -> 'block_rows')::integer AS block_rows,
+       (p.settings -> 'compression_level')::integer AS compression_level,
+       (p.settings -> 'parquet_column_share')::double precision AS column_share,
+       (p.settings -> 'max_parquet_columns')::integer AS max_columns,
+       (p.settings -> 'seal_bytes')::bigint AS seal_bytes
+FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
+JOIN gobble.current_policy p ON p.dataset_id = d.id;
 
 -- The datasets whose hot tails are due, the longest waiting first.
 CREATE VIEW gobble.seal_due AS
@@ -61,17 +87,14 @@ WHERE s.sealer IS NULL AND (s.retry_at IS NULL OR s.retry_at <= now())
        OR hot.batches >= (p.settings -> 'seal_batches')::bigint
        OR hot.bytes * 2 >= (p.settings -> 'hot_tail_bytes')::bigint);
 
--- Fails the seals of sessions that are gone, then claims a dataset that is due, if there is one.
-CREATE FUNCTION gobble.claim_seal()
-RETURNS TABLE (dataset_id bigint, tenant text, dataset text, policy_version integer,
-               block_rows integer, compression_level integer, column_share double precision,
-               max_columns integer, seal_bytes bigint)
+-- Fails the claims of sessions that are gone, then claims a dataset that is due, if there is one.
+CREATE FUNCTION gobble.claim_seal() RETURNS SETOF gobble.claim_terms
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     target bigint;
 BEGIN
     -- A session seals one dataset at a time, so a claim in the caller's name is stale too.
-    PERFORM gobble.end_failed_seal(stale.dataset_id, 'the keeper stopped while sealing')
+    PERFORM gobble.end_failed_claim(stale.dataset_id, NULL)
     FROM (SELECT s.dataset_id FROM gobble.seal s
           WHERE s.sealer IS NOT NULL
             AND (s.sealer = pg_backend_pid()
@@ -90,15 +113,7 @@ BEGIN
     END IF;
 
     UPDATE gobble.seal s SET sealer = pg_backend_pid() WHERE s.dataset_id = target;
-    RETURN QUERY
-    SELECT d.id, t.name, d.name, p.version, (p.settings -> 'block_rows')::integer,
-           (p.settings -> 'compression_level')::integer,
-           (p.settings -> 'parquet_column_share')::double precision,
-           (p.settings -> 'max_parquet_columns')::integer, (p.settings -> 'seal_bytes')::bigint
-    FROM gobble.dataset d
-    JOIN gobble.tenant t ON t.id = d.tenant_id
-    JOIN gobble.current_policy p ON p.dataset_id = d.id
-    WHERE d.id = target;
+    RETURN QUERY SELECT * FROM gobble.claim_terms WHERE dataset_id = target;
 END $$;
 
 -- The oldest batches, as many as the policy lets one seal take, and always at least one.
@@ -128,7 +143,7 @@ DECLARE
 BEGIN
     PERFORM FROM gobble.seal WHERE dataset_id = target AND sealer = pg_backend_pid() FOR UPDATE;
     IF NOT FOUND THEN
-        PERFORM gobble.refuse('serialization_failure', 'the claim on the hot tail was lost');
+        PERFORM gobble.refuse('serialization_failure', 'the claim on the dataset was lost');
     END IF;
     RETURN owner_id;
 END $$;
@@ -161,7 +176,9 @@ CREATE FUNCTION gobble.seal_segment(
     sealed_id bigint, object_bytes bigint, object_sha256 bytea, synopses_bytes bigint,
     synopses_sha256 bytea, index_at bigint, index_bytes bigint, index_hash bigint,
     summary_paths text[], summaries bytea[],
-    field_ids integer[], value_counts bigint[], column_bytes bigint[]) RETURNS void
+    field_ids integer[], value_counts bigint[], column_bytes bigint[],
+    tally_fields integer[], tally_kinds integer[], tally_counts integer[],
+    decoded_bytes bigint) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     owner_id bigint := gobble.hold_claim((SELECT dataset_id FROM gobble.segment
@@ -170,17 +187,19 @@ BEGIN
     UPDATE gobble.segment
     SET state = 'SEALED', bytes = object_bytes, sha256 = object_sha256,
         synopsis_bytes = synopses_bytes, synopsis_sha256 = synopses_sha256,
-        index_offset = index_at, index_length = index_bytes, index_checksum = index_hash
+        index_offset = index_at, index_length = index_bytes, index_checksum = index_hash,
+        memory_bytes = decoded_bytes
     WHERE id = sealed_id;
 
     INSERT INTO gobble.segment_summary (segment_id, tenant_id, path, summary)
     SELECT sealed_id, owner_id, * FROM unnest(summary_paths, summaries);
 
     INSERT INTO gobble.segment_statistics
-    VALUES (sealed_id, owner_id, field_ids, value_counts, column_bytes);
+    VALUES (sealed_id, owner_id, field_ids, value_counts, column_bytes,
+            tally_fields, tally_kinds, tally_counts);
 END $$;
 
--- Keeps what the catalog knows of batches that are about to go: their stamps and their tallies.
+-- Gives segments the stamps of the batches that they were made from.
 CREATE FUNCTION gobble.carry_batches_forward(target bigint, owner_id bigint, segment_ids bigint[],
                                              first_ids bigint[]) RETURNS void
 LANGUAGE sql AS $$
@@ -192,14 +211,6 @@ LANGUAGE sql AS $$
     JOIN gobble.batch b ON b.min_time <= s.max_time AND b.max_time >= s.min_time
     WHERE s.id = ANY (segment_ids) AND b.dataset_id = target AND b.first_event_id = ANY (first_ids)
     GROUP BY s.id;
-
-    INSERT INTO gobble.field_count AS c (dataset_id, field_id, kind, tenant_id, value_count)
-    SELECT target, field_id, kind, owner_id, sum(value_count)
-    FROM gobble.batch_tally
-    WHERE dataset_id = target AND first_event_id = ANY (first_ids)
-    GROUP BY field_id, kind
-    ON CONFLICT (dataset_id, field_id, kind)
-    DO UPDATE SET value_count = c.value_count + excluded.value_count;
 $$;
 
 -- Swaps batches for the SEALED segments made of them. Any snapshot sees each event exactly once.
@@ -209,7 +220,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit 
 SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     owner_id bigint := gobble.hold_claim(target);
-    added record;
+    added_events bigint := gobble.publish_segments(target, segment_ids);
     removed_events bigint;
 BEGIN
     PERFORM gobble.carry_batches_forward(target, owner_id, segment_ids, first_ids);
@@ -220,26 +231,11 @@ BEGIN
     )
     SELECT coalesce(sum(row_count), 0) INTO removed_events FROM removed;
 
-    WITH published AS (
-        UPDATE gobble.segment SET state = 'PUBLISHED', published_at = clock_timestamp()
-        WHERE id = ANY (segment_ids) AND dataset_id = target AND state = 'SEALED'
-        RETURNING row_count, bytes, synopsis_bytes
-    )
-    SELECT count(*) AS segments, coalesce(sum(row_count), 0) AS events,
-           coalesce(sum(bytes), 0) AS bytes, coalesce(sum(synopsis_bytes), 0) AS synopsis_bytes
-    INTO added FROM published;
-
-    IF added.events <> removed_events THEN
+    IF added_events <> removed_events THEN
         PERFORM gobble.refuse('serialization_failure',
             format('the segments hold %s events, but their batches %s',
-                   added.events, removed_events));
+                   added_events, removed_events));
     END IF;
-
-    UPDATE gobble.dataset_total
-    SET segment_count = segment_count + added.segments, row_count = row_count + added.events,
-        bytes = bytes + added.bytes, synopsis_bytes = synopsis_bytes + added.synopsis_bytes
-    WHERE dataset_id = target;
-    PERFORM gobble.count_synopses(segment_ids);
 
     UPDATE gobble.seal SET sealer = NULL, failures = 0, retry_at = NULL, error = NULL
     WHERE dataset_id = target;

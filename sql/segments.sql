@@ -20,19 +20,22 @@ CREATE TABLE gobble.segment (
     index_offset bigint,
     index_length bigint,
     index_checksum bigint,
+    memory_bytes bigint, -- about what its events take when they are read back
 
     created_at timestamptz NOT NULL DEFAULT now(),
     published_at timestamptz,
     -- When it became SUPERSEDED or FAILED. The grace period counts from here.
     retired_at timestamptz,
     policy_version integer NOT NULL,
+    rewrites integer NOT NULL DEFAULT 0, -- the most that any of its events has been through
     state text NOT NULL DEFAULT 'BUILDING' CHECK (state IN
         ('BUILDING', 'SEALED', 'PUBLISHED', 'SUPERSEDED', 'DELETING', 'DELETED', 'FAILED')),
     object_key text NOT NULL, -- both relative to the store
     synopsis_key text NOT NULL,
     sha256 bytea,
     synopsis_sha256 bytea,
-    error text, -- why it FAILED
+    retired_by text, -- what made it SUPERSEDED
+    error text, -- why it FAILED, or why it could not be read back
     -- What its events have in common, for src/partition and for people. NULL if nothing is claimed.
     partition_claims bytea,
     partition jsonb,
@@ -81,7 +84,11 @@ CREATE TABLE gobble.segment_statistics (
     tenant_id bigint NOT NULL,
     field_ids integer[] NOT NULL,
     value_counts bigint[] NOT NULL,
-    column_bytes bigint[] NOT NULL -- 0 for a field in the residual
+    column_bytes bigint[] NOT NULL, -- 0 for a field in the residual
+    -- Side by side in their own right: how many values of which kind each field has.
+    tally_fields integer[] NOT NULL,
+    tally_kinds integer[] NOT NULL,
+    tally_counts integer[] NOT NULL
 );
 
 -- When each run of event ids was committed, side by side. Every event of the segment lies in one
@@ -107,7 +114,7 @@ $$;
 -- Puts all the segments of a dropped dataset on their way to deletion.
 CREATE FUNCTION gobble.retire_segments(target bigint) RETURNS void
 LANGUAGE sql AS $$
-    UPDATE gobble.segment SET state = 'SUPERSEDED', retired_at = now()
+    UPDATE gobble.segment SET state = 'SUPERSEDED', retired_at = now(), retired_by = 'drop'
     WHERE dataset_id = target AND state = 'PUBLISHED';
 
     DELETE FROM gobble.dataset_total WHERE dataset_id = target;

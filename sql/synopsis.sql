@@ -125,6 +125,35 @@ LANGUAGE sql AS $$
     SET bytes = total.bytes + excluded.bytes, shown = greatest(total.shown, excluded.shown)
 $$;
 
+-- The reverse, for segments that are published no longer. A path that showed one of them finds the
+-- next best, and goes if there is none.
+CREATE FUNCTION gobble.discount_synopses(target bigint, retired_ids bigint[]) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE gobble.synopsis_total total SET bytes = total.bytes - gone.bytes
+    FROM (SELECT field.path, sum(field.bytes) AS bytes
+          FROM gobble.segment_synopses y, unnest(y.paths, y.bytes) AS field (path, bytes)
+          WHERE y.segment_id = ANY (retired_ids)
+          GROUP BY field.path) AS gone
+    WHERE total.dataset_id = target AND total.path = gone.path;
+
+    WITH best_first AS MATERIALIZED (
+        SELECT id, ARRAY[policy_version, row_count, id] AS shown
+        FROM gobble.segment
+        WHERE dataset_id = target AND state = 'PUBLISHED'
+        ORDER BY policy_version DESC, row_count DESC, id DESC
+    )
+    UPDATE gobble.synopsis_total total
+    SET shown = coalesce(
+        (SELECT s.shown FROM best_first s
+         WHERE total.path = ANY ((SELECT y.paths FROM gobble.segment_synopses y
+                                  WHERE y.segment_id = s.id)::text[])
+         LIMIT 1),
+        total.shown)
+    WHERE total.dataset_id = target AND total.shown[3] = ANY (retired_ids) AND total.bytes > 0;
+
+    DELETE FROM gobble.synopsis_total WHERE dataset_id = target AND shown[3] = ANY (retired_ids);
+$$;
+
 CREATE VIEW gobble.synopses WITH (security_invoker) AS
 SELECT t.name AS tenant,
        d.name AS dataset,

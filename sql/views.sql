@@ -15,12 +15,14 @@ SELECT t.name AS tenant,
        d.policy_version,
        p.settings AS policy,
        coalesce(s.error, gobble.describe_damage(d.id)) AS seal_error,
+       c.error AS compaction_error,
        d.created_at
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id
 JOIN gobble.dataset_total total ON total.dataset_id = d.id
 JOIN gobble.current_policy p ON p.dataset_id = d.id
 JOIN gobble.seal s ON s.dataset_id = d.id
+JOIN gobble.compaction c ON c.dataset_id = d.id
 CROSS JOIN LATERAL (
     SELECT coalesce(sum(b.row_count), 0)::bigint AS row_count, count(*) AS batches,
            coalesce(sum(octet_length(b.blob)), 0) AS bytes
@@ -101,6 +103,9 @@ SELECT t.name AS tenant,
        s.policy_version,
        s.created_at,
        s.published_at,
+       s.rewrites,
+       s.retired_at,
+       s.retired_by,
        s.error
 FROM gobble.segment s
 JOIN gobble.dataset d ON d.id = s.dataset_id

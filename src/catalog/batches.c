@@ -1,16 +1,9 @@
 #include "catalog/batches.h"
 
-/* A batch's counts, as the three arrays that the catalog keeps. */
-typedef struct {
-    GbParam fields;
-    GbParam kinds;
-    GbParam counts;
-} CountParams;
-
-static CountParams count_params(GbArena *arena, const GbKindCounts *list)
+GbCountParams catalog_count_params(GbArena *arena, const GbKindCounts *list)
 {
     if (!list)
-        return (CountParams){0};
+        return (GbCountParams){0};
 
     GbParamArray fields = param_array_start(arena, GB_SQL_INTEGER);
     GbParamArray kinds = param_array_start(arena, GB_SQL_INTEGER);
@@ -20,7 +13,7 @@ static CountParams count_params(GbArena *arena, const GbKindCounts *list)
         param_array_add(&kinds, param_integer(list->items[i].kind));
         param_array_add(&counts, param_integer(list->items[i].count));
     }
-    return (CountParams){param_array(&fields), param_array(&kinds), param_array(&counts)};
+    return (GbCountParams){param_array(&fields), param_array(&kinds), param_array(&counts)};
 }
 
 bool catalog_open_dataset(GbCatalog *catalog, GbArena *arena, int64_t tenant_id, const char *name,
@@ -52,7 +45,7 @@ bool catalog_store_batch(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                          const GbBatch *batch, int64_t ingest_time, const GbKindCounts *counts,
                          int64_t *first_event_id, GbError *error)
 {
-    CountParams tally = count_params(arena, counts);
+    GbCountParams tally = catalog_count_params(arena, counts);
     GbParams params =
         PARAMS(param_bigint(dataset_id), param_bytea(batch->blob.data, batch->blob.length),
                param_bytea(&batch->hash, sizeof(batch->hash)),
@@ -73,7 +66,7 @@ bool catalog_store_batch(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
 bool catalog_set_counts(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                         int64_t first_event_id, const GbKindCounts *counts, GbError *error)
 {
-    CountParams tally = count_params(arena, counts);
+    GbCountParams tally = catalog_count_params(arena, counts);
     return catalog_execute(catalog, "SELECT gobble.set_tally($1, $2, $3, $4, $5)",
                            PARAMS(param_bigint(dataset_id), param_bigint(first_event_id),
                                   tally.fields, tally.kinds, tally.counts),

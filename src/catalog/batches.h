@@ -4,7 +4,7 @@
 #include "catalog/connection.h"
 #include "event/batch.h"
 
-/* How many values of one kind a registered field has in a batch. */
+/* How many values of one kind a registered field has in a batch or a segment. */
 typedef struct {
     int32_t field_id;
     int32_t kind;
@@ -12,6 +12,15 @@ typedef struct {
 } GbKindCount;
 
 typedef GB_ARRAY(GbKindCount) GbKindCounts;
+
+/* Such counts as the three arrays that the catalog keeps; all NULL for NULL. */
+typedef struct {
+    GbParam fields;
+    GbParam kinds;
+    GbParam counts;
+} GbCountParams;
+
+GbCountParams catalog_count_params(GbArena *arena, const GbKindCounts *list);
 
 typedef struct {
     int64_t first_event_id;

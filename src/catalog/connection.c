@@ -8,7 +8,7 @@
 #include "common/shutdown.h"
 
 enum {
-    MAX_PARAMS = 16,
+    MAX_PARAMS = 24,
     BINARY_FORMAT = 1,
 };
 

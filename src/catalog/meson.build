@@ -1,6 +1,7 @@
 core_sources += files(
   'batches.c',
   'collection.c',
+  'compaction.c',
   'connection.c',
   'failure.c',
   'files.c',

@@ -8,10 +8,10 @@ bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *err
                            PARAMS(param_string(store_url)), error);
 }
 
-bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error)
+bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim, GbError *error)
 {
     GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.claim_seal()", NO_PARAMS, &result,
+    if (!catalog_query(catalog, arena, sql, NO_PARAMS, &result,
                        error))
         return false;
 
@@ -31,6 +31,11 @@ bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, 
         .seal_bytes = (size_t)result_integer(&result, 0, 8),
     };
     return true;
+}
+
+bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error)
+{
+    return catalog_query_claim(catalog, arena, "SELECT * FROM gobble.claim_seal()", claim, error);
 }
 
 bool catalog_batches_to_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
@@ -84,6 +89,7 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_array_add(&column_bytes, param_bigint((int64_t)field.column_bytes));
     }
 
+    GbCountParams tally = catalog_count_params(arena, &segment->kind_counts);
     GbParams params = PARAMS(
         param_bigint(segment->id), param_bigint((int64_t)segment->parquet.bytes),
         param_bytea(&segment->parquet.sha256, GB_SHA256_SIZE),
@@ -92,10 +98,11 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_bigint((int64_t)segment->index.offset), param_bigint((int64_t)segment->index.length),
         param_bigint((int64_t)segment->index.checksum), param_array(&paths),
         param_array(&summaries), param_array(&field_ids), param_array(&value_counts),
-        param_array(&column_bytes));
+        param_array(&column_bytes), tally.fields, tally.kinds, tally.counts, param_bigint((int64_t)segment->memory_bytes));
     return catalog_execute(
         catalog,
-        "SELECT gobble.seal_segment($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
+        "SELECT gobble.seal_segment($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, "
+ "$14, $15, $16, $17)",
         params, error);
 }
 
@@ -109,9 +116,9 @@ bool catalog_publish_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset_id
                            error);
 }
 
-bool catalog_fail_seal(GbCatalog *catalog, int64_t dataset_id, const char *reason, GbError *error)
+bool catalog_fail_claim(GbCatalog *catalog, int64_t dataset_id, const char *reason, GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.fail_seal($1, $2)",
+    return catalog_execute(catalog, "SELECT gobble.fail_claim($1, $2)",
                            PARAMS(param_bigint(dataset_id), param_string(reason)), error);
 }
 

@@ -1,7 +1,7 @@
 /* The steps of a seal, which sql/sealing.sql explains. A claim ends with its connection. */
 #pragma once
 
-#include "catalog/connection.h"
+#include "catalog/batches.h"
 #include "common/extent.h"
 #include "synopsis/build.h"
 
@@ -53,10 +53,15 @@ typedef struct {
     GbExtent index;
     GbSynopses synopses;
     GB_ARRAY(GbFieldStatistics) statistics;
+    GbKindCounts kind_counts;
+    uint64_t memory_bytes;
 } GbSegmentRecord;
 
 /* Fails with GB_ERROR_INVALID if this is not the catalog's store. */
 bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *error);
+
+/* Runs a statement that gives one row of gobble.claim_terms, or none. */
+bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim, GbError *error);
 
 bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error);
 
@@ -75,7 +80,7 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
 /* Each of these two ends the claim. Failing it touches nothing that has been published. */
 bool catalog_publish_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                           const GbIdList *segment_ids, const GbIdList *first_ids, GbError *error);
-bool catalog_fail_seal(GbCatalog *catalog, int64_t dataset_id, const char *reason, GbError *error);
+bool catalog_fail_claim(GbCatalog *catalog, int64_t dataset_id, const char *reason, GbError *error);
 
 typedef struct {
     uint64_t hot_events; /* of those asked for, but for damaged ones */

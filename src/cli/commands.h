@@ -13,6 +13,7 @@
     X(kafka_command) \
     X(sql_command) \
     X(seal_command) \
+    X(compact_command) \
     X(generate_command) \
     X(gateway_command) \
     X(worker_command) \

@@ -1,4 +1,5 @@
 program_sources = files(
+  'compact.c',
   'down.c',
   'env.c',
   'gateway.c',
@@ -7,6 +8,7 @@ program_sources = files(
   'ingest_report.c',
   'kafka.c',
   'keeper.c',
+  'keeper_wait.c',
   'main.c',
   'options.c',
   'progress.c',

@@ -158,14 +158,6 @@ static GbBytes compress_body(GbArena *scratch, GbBytes body)
     return (GbBytes){frame, length};
 }
 
-static size_t estimate_memory(const GbEvents *events, size_t body_bytes)
-{
-    size_t path_bytes = 2 * (sizeof(GbBytes) + (4 * sizeof(GbInternSlot)));
-    return sizeof(GbEvents) + body_bytes + (events->paths.strings.count * path_bytes) +
-           (events_count(events) * (sizeof(int64_t) + sizeof(uint32_t))) +
-           (events->leaf_paths.count * (sizeof(uint32_t) + sizeof(GbValue)));
-}
-
 GbBatch batch_encode(GbArena *arena, const GbEvents *events)
 {
     GbArena *scratch = arena_create();
@@ -179,13 +171,14 @@ GbBatch batch_encode(GbArena *arena, const GbEvents *events)
     buffer_append_bytes(&blob, frame);
     arena_destroy(scratch);
 
+    GbEventSizes sizes = {events_count(events), events->leaf_paths.count, events->paths.strings.count, body.length};
     GbBatch batch = {
         .blob = buffer_bytes(&blob),
         .hash = hash_sha256(buffer_bytes(&blob)),
         .event_count = events_count(events),
         .min_time = INT64_MAX,
         .max_time = INT64_MIN,
-        .memory_bytes = estimate_memory(events, body.length),
+        .memory_bytes = events_memory(sizes),
     };
     for (size_t i = 0; i < batch.event_count; i++) {
         batch.min_time = GB_MIN(batch.min_time, events->times.items[i]);

@@ -38,3 +38,13 @@ void events_finish_event(GbEvents *events, int64_t time);
 
 /* Forgets the leaves of the event under way. */
 void events_abandon_event(GbEvents *events);
+
+typedef struct {
+    size_t events;
+    size_t leaves;
+    size_t paths;
+    size_t text_bytes;
+} GbEventSizes;
+
+/* About the memory that so much takes as GbEvents. */
+size_t events_memory(GbEventSizes sizes);

@@ -94,7 +94,7 @@ bool kind_fits(GbValueKind kind, GbReading type)
     }
 }
 
-static uint32_t add_field(GbKindTally *tally, GbBytes path)
+uint32_t tally_add_field(GbKindTally *tally, GbBytes path)
 {
     uint32_t number = intern_add(&tally->paths, path);
     if (number == tally->fields.count)
@@ -112,7 +112,7 @@ static uint32_t add_nested_field(Counter *counter, GbBytes path)
         while (end < path.length && path.data[end] != '/')
             end++;
 
-        uint32_t field = add_field(counter->tally, (GbBytes){path.data, end});
+        uint32_t field = tally_add_field(counter->tally, (GbBytes){path.data, end});
         while (counter->nestings.count <= field)
             ARRAY_PUSH(counter->scratch, &counter->nestings, (Nesting){0});
         counter->nestings.items[field].parent = parent;
@@ -169,7 +169,7 @@ void tally_add_events(GbKindTally *tally, const GbEvents *events)
 void tally_add(GbKindTally *tally, const GbKindTally *more)
 {
     for (size_t i = 0; i < more->fields.count; i++) {
-        uint32_t number = add_field(tally, more->paths.strings.items[i]);
+        uint32_t number = tally_add_field(tally, more->paths.strings.items[i]);
         GbFieldTally *field = &tally->fields.items[number];
 
         for (size_t kind = 0; kind < GB_KIND_COUNT; kind++)

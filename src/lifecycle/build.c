@@ -4,6 +4,7 @@
 
 #include "common/failpoint.h"
 #include "common/limits.h"
+#include "lifecycle/census.h"
 #include "segment/writer.h"
 #include "synopsis/build.h"
 
@@ -140,6 +141,11 @@ bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,
     GbArena *scratch = arena_create();
     const GbPivot *pivot =
         pivot_build(pivot_arena, rows.rows, segment->block_starts, segment->block_count);
+
+    GbKindTally tally = census_kinds(scratch, pivot);
+    segment->kind_counts = schema_counts(setting->schema, arena, &tally);
+    segment->memory_bytes = census_memory(pivot);
+    arena_reset(scratch);
 
     bool built = build_parquet(setting, arena, scratch, pivot, segment, error);
     arena_reset(scratch);

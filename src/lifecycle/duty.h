@@ -1,4 +1,4 @@
-/* One kind of the keeper's work. Each runs on a thread of its own, so none holds up another. */
+/* One kind of the keeper's work. keeper.c gives the duties their threads. */
 #pragma once
 
 #include "catalog/connection.h"
@@ -17,6 +17,9 @@ typedef bool GbDutyRound(const GbDutyContext *context, bool *has_more, GbError *
 
 /* Seals one hot tail. A failure is also recorded in the catalog, which times the next attempt. */
 GbDutyRound seal_round;
+
+/* Merges some small segments into one. Failures are recorded in the same way. */
+GbDutyRound compact_round;
 
 /* Discovers the fields of batches from SQL, and finishes what a gateway could not. */
 GbDutyRound discover_round;

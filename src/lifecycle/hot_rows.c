@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "catalog/batches.h"
-#include "common/parallel.h"
 
 enum {
     /* The blobs are fetched in this many parts, so that only one part is held beside the events. */
@@ -28,7 +27,7 @@ static void decode_batch(void *context, size_t index, size_t lane)
     const GbStoredBatch *batch = &decoding->batches.items[index];
     GbError *error = &decoding->errors[lane];
 
-    decoding->events[index] = batch_decode(decoding->hot->arenas[lane], batch->blob, error);
+    decoding->events[index] = batch_decode(decoding->hot->loaded.arenas[lane], batch->blob, error);
     if (!decoding->events[index])
         error_prefix(error, "from event %" PRId64, batch->first_event_id);
 }
@@ -41,9 +40,9 @@ static void add_rows(GbArena *arena, GbHotRows *hot, const GbStoredBatch *batch,
                         (events->paths.strings.count * BUILD_BYTES_PER_PATH) +
                         (batch->blob.length * BUILD_BYTES_PER_COMPRESSED_BYTE);
 
-    ARRAY_RESERVE(arena, &hot->rows, events_count(events));
+    ARRAY_RESERVE(arena, &hot->loaded.rows, events_count(events));
     for (uint32_t i = 0; i < events_count(events); i++) {
-        hot->rows.items[hot->rows.count++] = (GbEventRef){
+        hot->loaded.rows.items[hot->loaded.rows.count++] = (GbEventRef){
             .time = events->times.items[i],
             .id = batch->first_event_id + i,
             .ingest_time = batch->ingest_time,
@@ -66,11 +65,11 @@ static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches bat
         .hot = hot,
         .batches = batches,
         .events = ARENA_ARRAY(scratch, const GbEvents *, batches.count),
-        .errors = ARENA_ARRAY(scratch, GbError, hot->arena_count),
+        .errors = ARENA_ARRAY(scratch, GbError, hot->loaded.arena_count),
     };
     parallel_for(batches.count, decode_batch, &decoding);
 
-    for (size_t lane = 0; lane < hot->arena_count; lane++) {
+    for (size_t lane = 0; lane < hot->loaded.arena_count; lane++) {
         if (decoding.errors[lane].kind != GB_OK) {
             *error = decoding.errors[lane];
             return false;
@@ -85,17 +84,13 @@ static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches bat
 bool hot_rows_read(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim, GbHotRows *hot,
                    GbError *error)
 {
-    *hot = (GbHotRows){.arena_count = parallel_core_count()};
-    hot->arenas = ARENA_ARRAY(arena, GbArena *, hot->arena_count);
-    for (size_t lane = 0; lane < hot->arena_count; lane++)
-        hot->arenas[lane] = arena_create();
-
+    *hot = (GbHotRows){.loaded = loaded_rows_create(arena)};
     GbIdList due = {0};
     if (!catalog_batches_to_seal(catalog, arena, claim->dataset_id, &due, error))
         return false;
 
     GbArena *scratch = arena_create();
-    size_t part_size = GB_MAX((due.count / FETCH_COUNT) + 1, hot->arena_count);
+    size_t part_size = GB_MAX((due.count / FETCH_COUNT) + 1, hot->loaded.arena_count);
     bool succeeded = true;
     for (size_t start = 0; succeeded && start < due.count && has_room(hot, &claim->policy);
          start += part_size) {
@@ -109,11 +104,4 @@ bool hot_rows_read(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim,
 
     arena_destroy(scratch);
     return succeeded;
-}
-
-void hot_rows_release(GbHotRows *hot)
-{
-    for (size_t lane = 0; lane < hot->arena_count; lane++)
-        arena_destroy(hot->arenas[lane]);
-    *hot = (GbHotRows){0};
 }

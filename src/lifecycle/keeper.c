@@ -20,8 +20,21 @@ typedef struct {
     bool answers_calls; /* it also runs as soon as the catalog calls for a keeper */
 } Duty;
 
+/* These take turns, so that the keeper never holds the events of more than one full segment. */
+static bool build_round(const GbDutyContext *context, bool *has_more, GbError *error)
+{
+    if (!seal_round(context, has_more, error))
+        return false;
+
+    arena_reset(context->arena);
+    bool has_more_to_merge = false;
+    bool compacted = compact_round(context, &has_more_to_merge, error);
+    *has_more |= has_more_to_merge;
+    return compacted;
+}
+
 static const Duty duties[] = {
-    {"sealing", GB_SEALER_APPLICATION, seal_round, GB_SECOND, true},
+    {"building segments", GB_SEALER_APPLICATION, build_round, GB_SECOND, true},
     {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, true},
     {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, true},
     {"collecting", "gobble collector", collect_round, 2 * GB_SECOND, false},

@@ -1,11 +1,17 @@
 core_sources += files(
   'build.c',
+  'census.c',
   'collect.c',
+  'compact.c',
   'damage.c',
   'discover.c',
   'group.c',
   'hot_rows.c',
+  'job.c',
   'keeper.c',
+  'merge_plan.c',
   'order.c',
+  'rewrite.c',
   'seal.c',
+  'sealed_rows.c',
 )

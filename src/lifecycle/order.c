@@ -1,10 +1,7 @@
 #include "lifecycle/order.h"
 
-#include "common/clock.h"
-
-/* A gap this long always parts two segments; the shorter one only sets a few stragglers apart. */
+/* A gap this long always parts two segments. */
 #define FAR_GAP (365 * GB_DAY)
-#define STRAGGLER_GAP (7 * GB_DAY)
 
 enum {
     INSERTION_RUN = 32,
@@ -12,23 +9,28 @@ enum {
     CUTS_PER_SIDE = (GB_MAX_SEGMENT_CUTS - 1) / 2,
 };
 
+static bool is_before(const GbEventRef *a, const GbEventRef *b)
+{
+    return a->time < b->time || (a->time == b->time && a->id < b->id);
+}
+
 static void insertion_sort(GbEventRef *rows, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
         GbEventRef row = rows[i];
         size_t place = i;
-        for (; place > 0 && rows[place - 1].time > row.time; place--)
+        for (; place > 0 && is_before(&row, &rows[place - 1]); place--)
             rows[place] = rows[place - 1];
         rows[place] = row;
     }
 }
 
-static size_t count_not_after(const GbEventRef *rows, size_t count, int64_t time)
+static size_t count_before(const GbEventRef *rows, size_t count, const GbEventRef *row)
 {
     size_t low = 0;
     while (low < count) {
         size_t middle = low + ((count - low) / 2);
-        if (rows[middle].time <= time)
+        if (is_before(&rows[middle], row))
             low = middle + 1;
         else
             count = middle;
@@ -39,14 +41,14 @@ static size_t count_not_after(const GbEventRef *rows, size_t count, int64_t time
 /* Merges the sorted rows before `middle` with those after, moving only the ones that overlap. */
 static void merge(GbEventRef *rows, size_t middle, size_t end, GbEventRef *spare)
 {
-    size_t out = count_not_after(rows, middle, rows[middle].time);
+    size_t out = count_before(rows, middle, &rows[middle]);
     size_t left_count = middle - out;
     memcpy(spare, rows + out, left_count * sizeof(*rows));
 
     size_t left = 0;
     size_t right = middle;
     while (left < left_count) {
-        bool right_is_first = right < end && rows[right].time < spare[left].time;
+        bool right_is_first = right < end && is_before(&rows[right], &spare[left]);
         rows[out++] = right_is_first ? rows[right++] : spare[left++];
     }
 }
@@ -71,7 +73,7 @@ static bool is_cut(const GbEventRef *rows, size_t count, size_t row)
 {
     uint64_t gap = (uint64_t)rows[row].time - (uint64_t)rows[row - 1].time;
     size_t smaller_side = GB_MIN(row, count - row);
-    return gap >= FAR_GAP || (gap >= STRAGGLER_GAP && smaller_side * ROWS_PER_STRAGGLER <= count);
+    return gap >= FAR_GAP || (gap >= GB_STRAGGLER_GAP && smaller_side * ROWS_PER_STRAGGLER <= count);
 }
 
 size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB_MAX_SEGMENT_CUTS])

@@ -1,7 +1,11 @@
 /* The order of events in segments, and where one segment ends and the next begins. */
 #pragma once
 
+#include "common/clock.h"
 #include "partition/arrange.h"
+
+/* A seal sets a few events apart across a gap this long, and no merge spans one. */
+#define GB_STRAGGLER_GAP (7 * GB_DAY)
 
 enum {
     /* The bulk of the events, and two groups of outliers on each side of it. */
@@ -13,7 +17,7 @@ typedef struct {
     size_t count;
 } GbRowRun;
 
-/* Sorts by time and keeps ties in their order. Close to linear when they are nearly sorted. */
+/* Sorts by time and then by id. Close to linear when they are nearly sorted. */
 void order_by_time(GbEventRef *rows, size_t count);
 
 /*
@@ -22,6 +26,6 @@ void order_by_time(GbEventRef *rows, size_t count);
  */
 size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB_MAX_SEGMENT_CUTS]);
 
-/* Both of these, then the policy's keys: from rows in order of id to those of each segment. */
+/* Both of these, then the policy's keys: from a seal's rows to those of each segment. */
 GbParts order_into_segments(GbArena *arena, const GbKeyPolicy *keys, GbEventRef *rows,
                             size_t count);

@@ -24,6 +24,7 @@ core_sources += files(
   'parquet/values.c',
   'plan.c',
   'residual.c',
+  'restore.c',
   'row_group.c',
   'schema.c',
   'sealed.c',

@@ -1,4 +1,4 @@
-"""What the tests of sealing ask of an instance."""
+"""What the tests of sealing, compaction, retention and collection ask of an instance."""
 
 import json
 from pathlib import Path
@@ -35,3 +35,52 @@ def existing_objects(instance, dataset):
 def assert_each_once(instance, dataset, count):
     numbers = instance.query(f"SELECT n FROM {dataset} ORDER BY n")
     assert numbers == [(n,) for n in range(count)]
+
+
+def add_segments(instance, dataset, batches):
+    """A segment for each list of events, or several if the policy or their times part them."""
+    set_policy(instance, dataset, seal_batches=1)
+    for events in batches:
+        assert instance.post_events(dataset, events).status == 200
+    instance.seal(dataset)
+    set_policy(instance, dataset, seal_batches=None)
+
+
+def add_numbered_segments(instance, dataset, count, size=5):
+    add_segments(instance, dataset, [numbered(size, size * i) for i in range(count)])
+
+
+def published(instance, dataset, column):
+    query = f"""SELECT {column} FROM gobble.segments
+                WHERE dataset = %s AND state = 'PUBLISHED' ORDER BY min_time, segment_id"""
+    return [value for (value,) in instance.query(query, [dataset])]
+
+
+def everything(instance, dataset):
+    columns = "event_id, event_time::text, ingest_time, raw::text"
+    return instance.query(f"SELECT {columns} FROM {dataset} ORDER BY event_id")
+
+
+# What the catalog keeps summed, and the same worked out afresh from the published segments.
+SUMS = [
+    (
+        "SELECT segments, sealed_rows, bytes, synopsis_bytes FROM gobble.datasets "
+        "WHERE dataset = %(name)s",
+        """SELECT count(*), coalesce(sum(row_count), 0), coalesce(sum(bytes), 0),
+                  coalesce(sum(synopsis_bytes), 0)
+           FROM gobble.segments WHERE dataset = %(name)s AND state = 'PUBLISHED'""",
+    ),
+    (
+        "SELECT path, bytes, segment_id FROM gobble.synopses WHERE dataset = %(name)s ORDER BY 1",
+        """SELECT f.path, sum(f.bytes),
+                  (max(ARRAY[policy_version, row_count, segment_id]))[3]
+           FROM gobble.segments JOIN gobble.segment_synopses y USING (segment_id),
+                unnest(y.paths, y.bytes) AS f (path, bytes)
+           WHERE dataset = %(name)s AND state = 'PUBLISHED' GROUP BY 1 ORDER BY 1""",
+    ),
+]
+
+
+def assert_sums_hold(instance, dataset):
+    for kept, afresh in SUMS:
+        assert instance.query(kept, {"name": dataset}) == instance.query(afresh, {"name": dataset})

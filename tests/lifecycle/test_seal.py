@@ -79,7 +79,7 @@ def test_a_thousand_days_make_one_segment(instance, dataset):
     assert segments(instance, dataset, "max_time - min_time") == [timedelta(days=999)]
 
 
-def test_a_reader_sees_no_gap_or_duplicate_while_two_keepers_seal(instance, dataset):
+def test_a_reader_sees_no_gap_or_duplicate_while_two_keepers_seal_and_merge(instance, dataset):
     create(instance, dataset, seal_after="0 seconds")
     instance.post_events(dataset, numbered(10))
 
@@ -87,7 +87,9 @@ def test_a_reader_sees_no_gap_or_duplicate_while_two_keepers_seal(instance, data
         for start in range(10, 400, 10):
             assert instance.post_events(dataset, numbered(10, start)).status == 200
             instance.query("SELECT gobble.request_seal(%s)", [dataset])
+            instance.query("SELECT gobble.request_compaction(%s)", [dataset])
         instance.seal(dataset)
+        instance.run("compact", dataset)
 
     totals = f"SELECT count(*), count(DISTINCT n), max(n) + 1 FROM {dataset}"
     second_keeper = instance.spawn("keeper")
@@ -107,7 +109,7 @@ def test_a_reader_sees_no_gap_or_duplicate_while_two_keepers_seal(instance, data
 
     states = segments(instance, dataset, "state")
     assert len(states) > 3
-    assert set(states) == {"PUBLISHED"}
+    assert set(states) == {"PUBLISHED", "SUPERSEDED"}
     assert_each_once(instance, dataset, 400)
 
 

@@ -1,1 +1,1 @@
-unit_tests += ['lifecycle/order']
+unit_tests += ['lifecycle/merge_plan', 'lifecycle/order']
