@@ -35,10 +35,14 @@ SELECT dataset_id, first_event_id, unnest(tally_fields) AS field_id, unnest(tall
        unnest(tally_counts) AS value_count
 FROM gobble.batch;
 
+-- The time at which the transaction first asked, so that all its changes have one stamp.
+CREATE FUNCTION gobble.commit_stamp() RETURNS timestamptz
+LANGUAGE c AS 'MODULE_PATHNAME', 'gobble_commit_stamp';
+
 CREATE FUNCTION gobble.stamp_batch() RETURNS trigger
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    UPDATE gobble.batch SET committed_at = clock_timestamp()
+    UPDATE gobble.batch SET committed_at = gobble.commit_stamp()
     WHERE dataset_id = NEW.dataset_id AND first_event_id = NEW.first_event_id;
     RETURN NULL;
 END $$;

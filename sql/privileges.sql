@@ -58,6 +58,15 @@ GRANT EXECUTE ON FUNCTION
     gobble.compaction_progress
 TO gobble_tenant;
 
+-- Deletes and history.
+GRANT SELECT ON
+    gobble.history, gobble.tags, gobble.tag, gobble.deletion, gobble.segment_stamps,
+    gobble.segment_run
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.create_tag, gobble.drop_tag, gobble.manifest, gobble.has_hot_events, gobble.id_count
+TO gobble_tenant;
+
 -- The gateway adds events, but cannot read any.
 GRANT EXECUTE ON FUNCTION
     gobble.authenticate, gobble.open_dataset, gobble.store_batch, gobble.hot_bytes,

@@ -3,7 +3,8 @@
 CREATE VIEW gobble.datasets WITH (security_invoker) AS
 SELECT t.name AS tenant,
        d.name AS dataset,
-       total.row_count + hot.row_count AS row_count,
+       total.row_count + hot.row_count - deleted.row_count AS row_count,
+       deleted.row_count AS deleted_rows,
        hot.row_count AS hot_rows,
        hot.batches AS hot_batches,
        hot.bytes AS hot_bytes,
@@ -28,6 +29,10 @@ CROSS JOIN LATERAL (
            coalesce(sum(octet_length(b.blob)), 0) AS bytes
     FROM gobble.batch b
     WHERE b.dataset_id = d.id) AS hot
+CROSS JOIN LATERAL (
+    SELECT coalesce(sum(x.event_count), 0)::bigint AS row_count
+    FROM gobble.deletion x
+    WHERE x.dataset_id = d.id AND x.removed_at IS NULL) AS deleted
 WHERE d.dropped_at IS NULL;
 
 -- One row for each field, or for each of its columns if it has several. It groups rather than

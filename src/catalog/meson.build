@@ -5,6 +5,7 @@ core_sources += files(
   'connection.c',
   'failure.c',
   'files.c',
+  'history.c',
   'kafka.c',
   'login.c',
   'partitions.c',

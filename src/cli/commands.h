@@ -14,6 +14,8 @@
     X(sql_command) \
     X(seal_command) \
     X(compact_command) \
+    X(tag_command) \
+    X(manifest_command) \
     X(generate_command) \
     X(gateway_command) \
     X(worker_command) \

@@ -10,6 +10,7 @@ program_sources = files(
   'keeper.c',
   'keeper_wait.c',
   'main.c',
+  'manifest.c',
   'options.c',
   'progress.c',
   'report.c',
@@ -18,6 +19,7 @@ program_sources = files(
   'seal.c',
   'sql.c',
   'status.c',
+  'tag.c',
   'up.c',
   'worker.c',
 )

@@ -1,8 +1,9 @@
+#include "cli/seal.h"
+
 #include <stdio.h>
 
 #include "catalog/seals.h"
 #include "cli/commands.h"
-#include "cli/keeper_wait.h"
 #include "cli/progress.h"
 
 static bool check_damage(const GbSealProgress *progress, GbError *error)
@@ -43,15 +44,21 @@ static bool seal(GbKeeperWait *wait, GbProgress *display, GbError *error)
     return false;
 }
 
+bool seal_and_wait(GbKeeperWait *wait, GbError *error)
+{
+    GbProgress display = progress_start("Sealing", "events");
+    bool sealed = seal(wait, &display, error) && keeper_wait_for_groups(wait, error);
+    progress_clear(&display);
+    return sealed;
+}
+
 static bool run(const GbInvocation *invocation, GbError *error)
 {
     GbKeeperWait wait;
     if (!keeper_wait_begin(invocation, "gobble seal", &wait, error))
         return false;
 
-    GbProgress display = progress_start("Sealing", "events");
-    bool sealed = seal(&wait, &display, error) && keeper_wait_for_groups(&wait, error);
-    progress_clear(&display);
+    bool sealed = seal_and_wait(&wait, error);
     catalog_close(wait.catalog);
 
     if (sealed)

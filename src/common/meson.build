@@ -16,6 +16,7 @@ core_sources += files(
   'quantity.c',
   'random.c',
   'row.c',
+  'runs.c',
   'shutdown.c',
   'text.c',
 )

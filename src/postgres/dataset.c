@@ -1,96 +1,15 @@
 #include "postgres/dataset.h"
 
 #include <access/htup_details.h>
-#include <executor/spi.h>
-#include <miscadmin.h>
 #include <utils/array.h>
-#include <utils/builtins.h>
 #include <utils/snapmgr.h>
 #include <utils/syscache.h>
 #include <utils/timestamp.h>
 
 #include "common/clock.h"
 #include "postgres/datum.h"
+#include "postgres/statement.h"
 #include "postgres/table.h"
-
-enum {
-    MAX_ARGUMENTS = 8,
-};
-
-/* Planned once for each backend. */
-typedef struct {
-    const char *text;
-    Oid types[MAX_ARGUMENTS];
-    SPIPlanPtr plan;
-} Statement;
-
-static void prepare(Statement *statement)
-{
-    int count = 0;
-    while (count < MAX_ARGUMENTS && OidIsValid(statement->types[count]))
-        count++;
-
-    SPIPlanPtr plan =
-        SPI_prepare_cursor(statement->text, count, statement->types, CURSOR_OPT_GENERIC_PLAN);
-    if (!plan || SPI_keepplan(plan) != 0)
-        elog(ERROR, "could not prepare \"%s\"", statement->text);
-    statement->plan = plan;
-}
-
-/* With no snapshot it may write. The rows last until SPI_finish; an error restores the user. */
-static uint64 run(Statement *statement, Oid owner, Snapshot snapshot, Datum *arguments)
-{
-    Oid user = InvalidOid;
-    int restrictions = 0;
-    GetUserIdAndSecContext(&user, &restrictions);
-    SetUserIdAndSecContext(owner, restrictions | SECURITY_LOCAL_USERID_CHANGE);
-
-    SPI_connect();
-    if (!statement->plan)
-        prepare(statement);
-    int status = SPI_execute_snapshot(statement->plan, arguments, NULL, snapshot, InvalidSnapshot,
-                                      snapshot != InvalidSnapshot, true, 0);
-    if (status != SPI_OK_SELECT)
-        elog(ERROR, "\"%s\" failed: %s", statement->text, SPI_result_code_string(status));
-
-    SetUserIdAndSecContext(user, restrictions);
-    return SPI_processed;
-}
-
-static Datum cell(uint64 row, int column)
-{
-    bool is_null = false;
-    Datum value = SPI_getbinval(SPI_tuptable->vals[row], SPI_tuptable->tupdesc, column, &is_null);
-    if (is_null)
-        elog(ERROR, "the catalog has a NULL where a scan needs a value");
-    return value;
-}
-
-static int64 integer_cell(uint64 row, int column)
-{
-    return DatumGetInt64(cell(row, column));
-}
-
-static int64 time_cell(uint64 row, int column)
-{
-    return time_from_sql(DatumGetTimestampTz(cell(row, column)));
-}
-
-static GbBytes bytes_cell(GbArena *arena, uint64 row, int column)
-{
-    return arena_copy(arena, text_bytes(cell(row, column)));
-}
-
-static Datum time_argument(int64 time)
-{
-    return TimestampTzGetDatum(time_to_sql(time));
-}
-
-/* Serves for bytea too. */
-static Datum bytes_argument(GbBytes bytes)
-{
-    return PointerGetDatum(cstring_to_text_with_len(bytes.data, (int)bytes.length));
-}
 
 GbDataset dataset_of_table(Oid table, Snapshot snapshot)
 {
@@ -105,13 +24,13 @@ GbDataset dataset_of_table(Oid table, Snapshot snapshot)
 
 GbTotals dataset_totals(const GbDataset *dataset)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_totals($1)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_totals($1)",
                                   .types = {INT8OID}};
     Datum id = Int64GetDatum(dataset->id);
 
     /* A dataset that is newer than the snapshot is empty, as a table is. */
     GbTotals totals = {0};
-    if (run(&statement, dataset->owner, dataset->snapshot, &id) > 0) {
+    if (statement_run(&statement, dataset->owner, dataset->snapshot, &id) > 0) {
         totals = (GbTotals){integer_cell(0, 1), integer_cell(0, 2), integer_cell(0, 3),
                             integer_cell(0, 4)};
     }
@@ -127,12 +46,12 @@ static int compare_ids(const void *a, const void *b)
 GbSegmentRefs dataset_segments(GbArena *arena, const GbDataset *dataset, GbTimeSpan span,
                                int64 most)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_segments($1, $2, $3, $4)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_segments($1, $2, $3, $4)",
                                   .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID, INT8OID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), time_argument(span.first),
                          time_argument(span.last), Int64GetDatum(most)};
 
-    size_t count = run(&statement, dataset->owner, dataset->snapshot, arguments);
+    size_t count = statement_run(&statement, dataset->owner, dataset->snapshot, arguments);
     GbSegmentRefs segments = {ARENA_ARRAY(arena, GbSegmentRef, count), count, count};
     for (size_t row = 0; row < count; row++) {
         segments.items[row] = (GbSegmentRef){
@@ -156,7 +75,7 @@ GbSegmentRefs dataset_segments(GbArena *arena, const GbDataset *dataset, GbTimeS
 void dataset_read_summaries(GbArena *arena, const GbDataset *dataset, GbSegmentRef *segments,
                             size_t count, GbPathList paths)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_summaries($1, $2)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_summaries($1, $2)",
                                   .types = {INT8ARRAYOID, TEXTARRAYOID}};
     if (count == 0 || paths.count == 0)
         return;
@@ -172,7 +91,7 @@ void dataset_read_summaries(GbArena *arena, const GbDataset *dataset, GbSegmentR
         PointerGetDatum(construct_array_builtin(names, (int)paths.count, TEXTOID)),
     };
 
-    uint64 row_count = run(&statement, dataset->owner, dataset->snapshot, arguments);
+    uint64 row_count = statement_run(&statement, dataset->owner, dataset->snapshot, arguments);
     GbFieldSummary *summaries = ARENA_ARRAY(arena, GbFieldSummary, row_count);
     uint64 row = 0;
     for (size_t i = 0; i < count; i++) {
@@ -188,12 +107,12 @@ void dataset_read_summaries(GbArena *arena, const GbDataset *dataset, GbSegmentR
 
 GbBatchRefs dataset_batches(GbArena *arena, const GbDataset *dataset, GbTimeSpan span)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_batches($1, $2, $3)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_batches($1, $2, $3)",
                                   .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), time_argument(span.first),
                          time_argument(span.last)};
 
-    size_t count = run(&statement, dataset->owner, dataset->snapshot, arguments);
+    size_t count = statement_run(&statement, dataset->owner, dataset->snapshot, arguments);
     GbBatchRefs batches = {ARENA_ARRAY(arena, GbBatchRef, count), count, count};
     for (size_t row = 0; row < count; row++) {
         batches.items[row] = (GbBatchRef){
@@ -203,7 +122,7 @@ GbBatchRefs dataset_batches(GbArena *arena, const GbDataset *dataset, GbTimeSpan
             .min_time = time_cell(row, 5),
             .max_time = time_cell(row, 6),
         };
-        GbBytes hash = text_bytes(cell(row, 1));
+        GbBytes hash = text_bytes(datum_cell(row, 1));
         memcpy(batches.items[row].hash.bytes, hash.data, Min(hash.length, GB_SHA256_SIZE));
     }
     SPI_finish();
@@ -212,19 +131,19 @@ GbBatchRefs dataset_batches(GbArena *arena, const GbDataset *dataset, GbTimeSpan
 
 void dataset_append_blob(const GbDataset *dataset, const GbBatchRef *batch, GbBuffer *out)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_blob($1, $2)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_blob($1, $2)",
                                   .types = {INT8OID, INT8OID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), Int64GetDatum(batch->first_event_id)};
 
-    if (run(&statement, dataset->owner, dataset->snapshot, arguments) != 1)
+    if (statement_run(&statement, dataset->owner, dataset->snapshot, arguments) != 1)
         elog(ERROR, "a batch has vanished from the query's snapshot");
-    buffer_append_bytes(out, text_bytes(cell(0, 1)));
+    buffer_append_bytes(out, text_bytes(datum_cell(0, 1)));
     SPI_finish();
 }
 
 GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
 {
-    static Statement statement = {.text = "SELECT * FROM gobble.scan_workers($1)",
+    static GbStatement statement = {.text = "SELECT * FROM gobble.scan_workers($1)",
                                   .types = {TIMESTAMPTZOID}};
     Datum now = TimestampTzGetDatum(GetCurrentTimestamp());
 
@@ -232,12 +151,12 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
     InvalidateCatalogSnapshot();
     Snapshot latest = RegisterSnapshot(GetCatalogSnapshot(InvalidOid));
 
-    size_t count = run(&statement, dataset->owner, latest, &now);
+    size_t count = statement_run(&statement, dataset->owner, latest, &now);
     GbWorkerAddresses workers = {ARENA_ARRAY(arena, GbWorkerAddress, count), count, count};
     for (size_t row = 0; row < count; row++) {
         workers.items[row] = (GbWorkerAddress){
             .host = bytes_cell(arena, row, 1).data,
-            .port = DatumGetInt32(cell(row, 2)),
+            .port = DatumGetInt32(datum_cell(row, 2)),
             .secret = bytes_cell(arena, row, 3).data,
         };
     }
@@ -249,7 +168,7 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
 /* Measuring visits every hot batch, so a backend counts down from its last figure for a second. */
 static void take_hot_room(const GbDataset *dataset, size_t bytes)
 {
-    static Statement statement = {.text = "SELECT gobble.hot_tail_room($1)", .types = {INT8OID}};
+    static GbStatement statement = {.text = "SELECT gobble.hot_tail_room($1)", .types = {INT8OID}};
     static struct {
         int64 dataset_id;
         int64 room;
@@ -259,7 +178,7 @@ static void take_hot_room(const GbDataset *dataset, size_t bytes)
     int64 now = clock_monotonic();
     if (last.dataset_id != dataset->id || last.room <= 0 || now - last.measured_at > GB_SECOND) {
         Datum id = Int64GetDatum(dataset->id);
-        run(&statement, dataset->owner, InvalidSnapshot, &id);
+        statement_run(&statement, dataset->owner, InvalidSnapshot, &id);
         last.dataset_id = dataset->id;
         last.room = integer_cell(0, 1);
         last.measured_at = now;
@@ -270,7 +189,7 @@ static void take_hot_room(const GbDataset *dataset, size_t bytes)
 
 int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 ingest_time)
 {
-    static Statement statement = {
+    static GbStatement statement = {
         .text = "SELECT gobble.append_batch($1, $2, $3, $4, $5, $6, $7, $8)",
         .types = {INT8OID, BYTEAOID, BYTEAOID, INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID, INT8OID,
                   TIMESTAMPTZOID},
@@ -287,7 +206,7 @@ int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 in
     };
 
     take_hot_room(dataset, batch->blob.length);
-    run(&statement, dataset->owner, InvalidSnapshot, arguments);
+    statement_run(&statement, dataset->owner, InvalidSnapshot, arguments);
     int64 first_event_id = integer_cell(0, 1);
     SPI_finish();
     return first_event_id;

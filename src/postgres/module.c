@@ -5,7 +5,7 @@
  * there plan/        paths and estimates; the outcome is a GbScanSpec in the plan scan/        the
  * catalog read, the conversation with a worker, EXPLAIN and ANALYZE
  *
- * INSERT and COPY are in write/.
+ * INSERT, COPY and DELETE are in write/.
  */
 #include "postgres/bridge.h"
 
@@ -15,6 +15,7 @@
 #include "postgres/plan/plan.h"
 #include "postgres/scan/scan.h"
 #include "postgres/settings.h"
+#include "postgres/write/delete.h"
 #include "postgres/write/write.h"
 
 PG_MODULE_MAGIC;
@@ -45,10 +46,12 @@ Datum gobble_wrapper_handler(PG_FUNCTION_ARGS)
     routine->AnalyzeForeignTable = scan_analyze;
 
     routine->IsForeignRelUpdatable = write_commands;
+    routine->AddForeignUpdateTargets = delete_add_targets;
     routine->PlanForeignModify = write_plan;
-    routine->BeginForeignModify = write_begin_insert;
+    routine->BeginForeignModify = write_begin;
     routine->BeginForeignInsert = write_begin_copy;
     routine->ExecForeignInsert = write_row;
+    routine->ExecForeignDelete = delete_row;
     routine->EndForeignModify = write_end;
     routine->EndForeignInsert = write_end;
     routine->ExecForeignTruncate = write_truncate;

@@ -1,6 +1,7 @@
 /* A logical query over one dataset: all that a worker is asked to compute. */
 #pragma once
 
+#include "event/path.h"
 #include "query/expr.h"
 
 #define GB_NO_LIMIT INT64_C(-1)
@@ -32,3 +33,8 @@ typedef struct {
 
 /* Every field that the query reads, once each. */
 GbFieldList query_fields(GbArena *arena, const GbQuery *query);
+
+static inline GbField event_id_field(void)
+{
+    return (GbField){bytes_of(GB_PATH_EVENT_ID), GB_READ_BIGINT};
+}

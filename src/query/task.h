@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/extent.h"
+#include "common/runs.h"
 #include "query/query.h"
 
 /* What the catalog keeps about one field in one segment. Only synopsis/ looks inside. */
@@ -33,6 +34,17 @@ typedef struct {
     int64_t max_time;
 } GbBatchRef;
 
+/* The events that a task must not see: deleted ones, and those after the past that it reads. */
+typedef struct {
+    GbRuns ids;
+    GbRuns times; /* cover the times of those that are sealed */
+} GbHiddenEvents;
+
+static inline GbRun batch_event_ids(const GbBatchRef *batch)
+{
+    return (GbRun){batch->first_event_id, batch->first_event_id + (int64_t)batch->row_count - 1};
+}
+
 typedef struct {
     const char *secret; /* the worker's, as it announced it in the catalog */
     int64_t tenant_id;
@@ -40,6 +52,7 @@ typedef struct {
     GbQuery query;
     GB_ARRAY(GbSegmentRef) segments;
     GB_ARRAY(GbBatchRef) batches;
+    GbHiddenEvents hidden;
 } GbTask;
 
 /* What a worker has done so far for a task. Each segment of it counts in at most one way. */

@@ -3,7 +3,7 @@
 
 enum {
     /* Of everything in protocol.h. Both ends must have the same. */
-    PROTOCOL_VERSION = 1,
+    PROTOCOL_VERSION = 2,
 };
 
 static void encode_optional(GbBuffer *out, const GbExpr *expr)
@@ -152,6 +152,9 @@ void task_encode(GbBuffer *out, const GbTask *task)
     buffer_put_varint(out, task->batches.count);
     for (size_t i = 0; i < task->batches.count; i++)
         encode_batch(out, &task->batches.items[i]);
+
+    runs_encode(out, &task->hidden.ids);
+    runs_encode(out, &task->hidden.times);
 }
 
 GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *error)
@@ -177,6 +180,8 @@ GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *e
         ARRAY_PUSH(arena, &task->segments, decode_segment(arena, &cursor));
     for (size_t left = cursor_count(&cursor); left > 0; left--)
         ARRAY_PUSH(arena, &task->batches, decode_batch(&cursor));
+    task->hidden.ids = runs_decode(arena, &cursor);
+    task->hidden.times = runs_decode(arena, &cursor);
 
     if (!cursor_finished(&cursor)) {
         error_set(error, GB_ERROR_INVALID, "the task is damaged, or nested too deeply");

@@ -9,6 +9,8 @@ def test_a_restored_catalog_is_the_same_and_reuses_no_id(make_instance):
     instance.ingest("logs", [{"n": 1}, {"n": "misfit"}])
     instance.seal("logs")
     instance.ingest("logs", [{"n": 3}])
+    instance.query("SELECT gobble.create_tag('logs', 'whole')")
+    instance.query("DELETE FROM logs WHERE n = 1")
 
     environment = instance.environment | instance.variables(admin=True)
     dump = run_program([TOOLS / "pg_dump"], environment).stdout
@@ -16,7 +18,7 @@ def test_a_restored_catalog_is_the_same_and_reuses_no_id(make_instance):
     instance.psql("-d", "restored", stdin=dump, admin=True)
 
     with instance.connect(dbname="restored") as copy:
-        for relation in ("datasets", "fields", "segments", "batch"):
+        for relation in ("datasets", "fields", "segments", "batch", "deletion", "tag"):
             query = f"SELECT * FROM gobble.{relation}"
             assert copy.execute(query).fetchall() == instance.query(query) != []
 

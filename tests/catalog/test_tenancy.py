@@ -12,6 +12,8 @@ def neighbour(instance):
     instance.ingest("private", [{"secret": f"key-{number}"} for number in range(2000)])
     instance.seal("private")
     instance.ingest("private", [{"secret": 2}])
+    instance.query("DELETE FROM private WHERE secret = 'key-1'")
+    instance.query("SELECT gobble.create_tag('private', 'kept')")
     with instance.connect(user="neighbour", password="its password") as connection:
         connection.execute("SELECT gobble.create_dataset('own')")
         yield connection
@@ -44,6 +46,9 @@ def test_a_tenant_reads_only_its_own_rows_of_every_relation(instance, neighbour)
         "set_column('private', 'secret', 'text')",
         "request_seal('private')",
         "discard_damaged_batches('private')",
+        "create_tag('private', 'mine')",
+        "drop_tag('private', 'kept')",
+        "manifest('private')",
     ],
 )
 def test_functions_do_not_find_the_datasets_of_others(neighbour, call):

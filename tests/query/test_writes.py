@@ -122,7 +122,6 @@ def test_new_field_becomes_a_column_after_the_commit(run):
         ("INSERT INTO {t} (m) VALUES (repeat('x', 9000000))", "limit"),
         ("INSERT INTO {t} (j) VALUES ((repeat('[', 200) || repeat(']', 200))::jsonb)", "nest"),
         ("UPDATE {t} SET n = 1", "Insert a new event"),
-        ("DELETE FROM {t}", "DELETE is not supported"),
     ],
 )
 def test_refusal_names_its_cause(run, sql, message):

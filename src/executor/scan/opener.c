@@ -32,11 +32,20 @@ static void report_unusable(const GbSegmentRef *segment, GbTaskStats *stats)
     }
 }
 
+static bool may_hide(const GbJob *job, int64_t min_time, int64_t max_time)
+{
+    return runs_meet(&job->task->hidden.times, (GbRun){min_time, max_time});
+}
+
 /* Whether the query needs no more of the segment than how often each value of one field occurs. */
 static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef *segment,
                            bool all_match, GbTaskStats *stats)
 {
     if (!job->task->pruning || !job->plan->weighted || job->plan->has_totals)
+        return false;
+
+    /* Summaries count hidden events too. */
+    if (may_hide(job, segment->min_time, segment->max_time))
         return false;
 
     GbFieldList fields = unit_fields(arena, job->plan, all_match);
@@ -134,7 +143,7 @@ static bool load_indexes(GbArena *arena, const GbJob *job, CandidateList *candid
     return true;
 }
 
-static bool list_blocks(GbArena *arena, const Candidate *candidate, GbWorkList *units,
+static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candidate, GbWorkList *units,
                         GbTaskStats *stats, GbError *error)
 {
     const GbSegmentIndex *index = lru_value(candidate->index);
@@ -159,6 +168,7 @@ static bool list_blocks(GbArena *arena, const Candidate *candidate, GbWorkList *
             .index = lru_hold(candidate->index),
             .segment = candidate->segment,
         };
+        unit.may_hide = may_hide(job, unit.rows.min_time, unit.rows.max_time);
         ARRAY_PUSH(arena, units, unit);
     }
     return true;
@@ -189,7 +199,7 @@ bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *
 
     bool opened = load_indexes(arena, job, &candidates, error);
     for (size_t i = 0; i < candidates.count; i++) {
-        opened = opened && list_blocks(arena, &candidates.items[i], units, stats, error);
+        opened = opened && list_blocks(arena, job, &candidates.items[i], units, stats, error);
         lru_release(candidates.items[i].index);
     }
     return opened;

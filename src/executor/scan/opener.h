@@ -16,6 +16,7 @@ typedef struct {
     GbWorkKind kind;
     GbBlockInfo rows;
     bool all_match;
+    bool may_hide; /* some of its rows may be among the task's hidden events */
     size_t number;     /* of the batch in the task, or of the block in its segment */
     GbLruEntry *index; /* a block's GbSegmentIndex, held by the unit */
     const GbSegmentRef *segment;
@@ -25,6 +26,11 @@ typedef struct {
 } GbWorkUnit;
 
 typedef GB_ARRAY(GbWorkUnit) GbWorkList;
+
+static inline bool unit_needs_reading(const GbPlan *plan, const GbWorkUnit *unit)
+{
+    return !unit->all_match || unit->may_hide || plan->column_fields.count > 0;
+}
 
 /* Lists, in the arena, the units of these segments that may hold a match. Adds to the stats. */
 bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *segments,

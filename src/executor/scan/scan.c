@@ -136,7 +136,7 @@ static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *op
         reader->held = unit->index;
         open->source.block = block_open_sealed(arena, lru_value(unit->index), unit->number,
                                                job->caches->ranges, job->io);
-    } else if (!unit->all_match || job->plan->column_fields.count > 0) {
+    } else if (unit_needs_reading(job->plan, unit)) {
         const GbBatchRef *batch = &job->task->batches.items[unit->number];
         reader->held = hot_events(job, unit->number, error);
         if (!reader->held)
@@ -144,6 +144,24 @@ static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *op
         open->source.block = block_open_hot(arena, lru_value(reader->held), batch->first_event_id,
                                             batch->ingest_time);
     }
+    return true;
+}
+
+/* This comes before the conditions, which must not fail on an event that is not there. */
+static bool drop_hidden(const GbRuns *hidden_ids, OpenUnit *open, GbError *error)
+{
+    GbVector ids;
+    if (!block_read(open->source.block, event_id_field(), open->rows, &ids, error))
+        return false;
+
+    uint32_t *visible = ARENA_UNSET_ARRAY(open->source.arena, uint32_t, open->rows.count);
+    size_t count = 0;
+    for (uint32_t row = 0; row < open->rows.count; row++) {
+        if (!runs_contain(hidden_ids, ids.integers[vector_entry_of(&ids, row)]))
+            visible[count++] = row;
+    }
+    if (count < open->rows.count)
+        open->rows = (GbRows){count, visible};
     return true;
 }
 
@@ -190,7 +208,8 @@ static bool choose_rows(GbScanReader *reader, GbWorkUnit *unit, OpenUnit *open, 
 {
     GbScan *scan = reader->scan;
     const GbPlan *plan = scan->job->plan;
-    if (!open_unit(reader, unit, open, error) || !apply_conditions(scan->job, unit, open, error))
+    if (!open_unit(reader, unit, open, error) ||
+        (unit->may_hide && !drop_hidden(&scan->job->task->hidden.ids, open, error)) || !apply_conditions(scan->job, unit, open, error))
         return false;
 
     if (!plan->uses_duckdb && plan->results_needed != GB_NO_LIMIT)

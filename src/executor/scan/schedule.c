@@ -97,6 +97,7 @@ GbSchedule *schedule_create(const GbJob *job, const GbLeaders *leaders)
             .kind = GB_UNIT_OF_HOT_BATCH,
             .rows = {(uint32_t)batch->row_count, batch->min_time, batch->max_time},
             .all_match = !task->query.filter,
+            .may_hide = runs_meet(&task->hidden.ids, batch_event_ids(batch)),
             .number = i,
             .decoded = hot_is_decoded(job, i),
         };
@@ -178,6 +179,7 @@ static bool prefetch_window(GbSchedule *schedule, GbError *error)
     bool columns_are_cheap = window <= FEW_BLOCKS || !reads_raw(&job->plan->column_fields);
 
     arena_reset(schedule->scratch);
+    GbField id = event_id_field();
     GbCacheReadList reads = {0};
     for (size_t i = schedule->ready.count - window; i < schedule->ready.count; i++) {
         GbWorkUnit *unit = &schedule->ready.items[i];
@@ -185,6 +187,8 @@ static bool prefetch_window(GbSchedule *schedule, GbError *error)
                       unit->rank >= leaders_threshold(schedule->leaders);
         unit->prefetched = true;
 
+        if (wanted && unit->may_hide)
+            list_chunks(schedule->scratch, unit, &(GbFieldList){&id, 1, 1}, &reads);
         if (wanted && !unit->all_match)
             list_chunks(schedule->scratch, unit, &job->plan->condition_fields, &reads);
         if (wanted && (columns_are_cheap || (unit->all_match && !schedule->leaders)))
@@ -206,10 +210,9 @@ bool schedule_start(GbSchedule *schedule, size_t *threads, GbError *error)
 
 static void count_unit(GbSchedule *schedule, const GbWorkUnit *unit)
 {
-    bool reads_nothing = unit->all_match && schedule->job->plan->column_fields.count == 0;
     if (unit->kind == GB_UNIT_OF_HOT_BATCH)
         schedule->stats.hot_rows += unit->rows.row_count;
-    else if (unit->kind == GB_UNIT_OF_BLOCK && !reads_nothing)
+    else if (unit->kind == GB_UNIT_OF_BLOCK && unit_needs_reading(schedule->job->plan, unit))
         schedule->stats.blocks_opened++;
     schedule->taken++;
 }

@@ -6,8 +6,8 @@
 #include <utils/rel.h>
 #include <utils/snapmgr.h>
 
-#include "event/path.h"
 #include "postgres/scan/exchange.h"
+#include "postgres/scan/hidden.h"
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/table.h"
@@ -69,7 +69,7 @@ static const GbExpr *with_integer(GbArena *arena, GbOp op, const GbExpr *left, i
 static const GbExpr *draw_ids(Sampling *sampling, int wanted)
 {
     GbArena *arena = sampling->arena;
-    const GbExpr *id = expr_field(arena, (GbField){bytes_of(GB_PATH_EVENT_ID), GB_READ_BIGINT});
+    const GbExpr *id = expr_field(arena, event_id_field());
     const GbExpr *scattered = with_integer(arena, GB_OP_MODULO, id, SCATTER_RANGE);
     scattered = with_integer(arena, GB_OP_MULTIPLY, scattered, SCATTER_FACTOR);
     scattered = with_integer(arena, GB_OP_MODULO, scattered, SCATTER_RANGE);
@@ -124,6 +124,8 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
     *dead_rows = 0;
     if (sampling.kept_rows == 0)
         return 0;
+
+    hidden_find(sampling.arena, &sampling.dataset, "", &sampling.task);
 
     GbScanSpec spec = {.table = table, .varno = 1, .outputs = table_columns(table, 1)};
     GbTranslator translator = {.arena = sampling.arena, .table = table, .varno = spec.varno};

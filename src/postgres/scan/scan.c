@@ -4,6 +4,7 @@
 #include <utils/memutils.h>
 
 #include "postgres/scan/exchange.h"
+#include "postgres/scan/hidden.h"
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/settings.h"
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     GbScanSpec spec;
     GbDataset dataset;
+    const char *as_of; /* as it was when the query started, which a cursor must keep */
     List *value_states;
     MemoryContext run_memory;
     Run *run;
@@ -34,6 +36,7 @@ void scan_begin(ForeignScanState *node, int flags)
     DatasetScan *scan = palloc0_object(DatasetScan);
     scan->spec = spec_from_list(plan->fdw_private);
     scan->dataset = dataset_of_table(scan->spec.table, state->es_snapshot);
+    scan->as_of = pstrdup(setting_as_of);
     scan->value_states = ExecInitExprList(plan->fdw_exprs, &node->ss.ps);
     scan->run_memory =
         AllocSetContextCreate(state->es_query_cxt, "gobble scan", ALLOCSET_DEFAULT_SIZES);
@@ -55,6 +58,7 @@ static int64 evaluate_count(GbTranslator *translator, Expr *count, const char *n
 static void choose_sources(DatasetScan *scan, Run *run)
 {
     GbSourceCounts counts = sources_choose(run->translator.arena, &scan->dataset, &run->task);
+    counts.removed_by_time += hidden_find(run->translator.arena, &scan->dataset, scan->as_of, &run->task);
     scan->figures.segments += counts.totals.segment_count;
     scan->figures.removed_by_time += counts.removed_by_time;
     scan->figures.removed_by_partition += counts.removed_by_partition;

@@ -7,12 +7,14 @@
 #include "common/clock.h"
 #include "event/parse.h"
 #include "postgres/dataset.h"
+#include "postgres/write/delete.h"
 #include "postgres/write/event.h"
 
 /* Of JSON text. What a statement holds is a few times this, however many rows it has. */
 #define BATCH_BYTES (4 * GB_MIB)
 
 typedef struct {
+    CmdType command; /* first, as in a DELETE's state, for write_end to tell them apart */
     GbDataset dataset;
     GbRowColumn *columns;
     GbParser *parser;
@@ -33,21 +35,12 @@ int write_commands(Relation relation)
     return (1 << CMD_INSERT) | (1 << CMD_UPDATE) | (1 << CMD_DELETE);
 }
 
-static void refuse_removal(const char *command)
-{
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("%s is not supported on a dataset", command),
-            errhint("gobble.drop_dataset removes a dataset with all its events."));
-}
-
 List *write_plan(PlannerInfo *root, ModifyTable *plan, Index target, int subplan)
 {
     (void)root;
     (void)target;
     (void)subplan;
-    if (plan->operation == CMD_DELETE)
-        refuse_removal("DELETE");
-    if (plan->operation != CMD_INSERT) {
+    if (plan->operation != CMD_INSERT && plan->operation != CMD_DELETE) {
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED), errmsg("events cannot be updated"),
                 errhint("Insert a new event that records the change."));
     }
@@ -59,7 +52,9 @@ void write_truncate(List *relations, DropBehavior behavior, bool restart_sequenc
     (void)relations;
     (void)behavior;
     (void)restart_sequences;
-    refuse_removal("TRUNCATE");
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("TRUNCATE is not supported on a dataset"),
+            errhint("Use DELETE, or gobble.drop_dataset to remove the dataset too."));
 }
 
 static void destroy_parser(void *writer)
@@ -73,6 +68,7 @@ void write_begin_copy(ModifyTableState *state, ResultRelInfo *target)
     Relation relation = target->ri_RelationDesc;
 
     Writer *writer = palloc0_object(Writer);
+    writer->command = CMD_INSERT;
     writer->dataset = dataset_of_table(RelationGetRelid(relation), InvalidSnapshot);
     writer->columns = row_columns(arena_in_current_context(), relation);
     writer->arena = arena_in_current_context();
@@ -86,13 +82,16 @@ void write_begin_copy(ModifyTableState *state, ResultRelInfo *target)
     MemoryContextSwitchTo(caller_memory);
 }
 
-void write_begin_insert(ModifyTableState *state, ResultRelInfo *target, List *private, int subplan,
+void write_begin(ModifyTableState *state, ResultRelInfo *target, List *private, int subplan,
                         int flags)
 {
     (void)private;
     (void)subplan;
     (void)flags;
-    write_begin_copy(state, target);
+    if (state->operation == CMD_DELETE)
+        delete_begin(state, target);
+    else
+        write_begin_copy(state, target);
 }
 
 /* Returns the id of the batch's first event. */
@@ -169,6 +168,11 @@ TupleTableSlot *write_row(EState *state, ResultRelInfo *target, TupleTableSlot *
 void write_end(EState *state, ResultRelInfo *target)
 {
     (void)state;
+    if (*(CmdType *)target->ri_FdwState == CMD_DELETE) {
+        delete_end(target);
+        return;
+    }
+
     Writer *writer = target->ri_FdwState;
     if (writer->events)
         store_batch(writer);

@@ -3,6 +3,6 @@ unit_tests += [
   'common/clock',
   'common/cursor',
   'common/lru',
-  'common/quantity',
+  'common/quantity', 'common/runs',
   'common/text',
 ]
