@@ -8,11 +8,11 @@ bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *err
                            PARAMS(param_string(store_url)), error);
 }
 
-bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim, GbError *error)
+bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim,
+                         GbError *error)
 {
     GbResult result;
-    if (!catalog_query(catalog, arena, sql, NO_PARAMS, &result,
-                       error))
+    if (!catalog_query(catalog, arena, sql, NO_PARAMS, &result, error))
         return false;
 
     *claim = (GbSealClaim){0};
@@ -98,11 +98,12 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_bigint((int64_t)segment->index.offset), param_bigint((int64_t)segment->index.length),
         param_bigint((int64_t)segment->index.checksum), param_array(&paths),
         param_array(&summaries), param_array(&field_ids), param_array(&value_counts),
-        param_array(&column_bytes), tally.fields, tally.kinds, tally.counts, param_bigint((int64_t)segment->memory_bytes));
+        param_array(&column_bytes), tally.fields, tally.kinds, tally.counts,
+        param_bigint((int64_t)segment->memory_bytes));
     return catalog_execute(
         catalog,
         "SELECT gobble.seal_segment($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, "
- "$14, $15, $16, $17)",
+        "$14, $15, $16, $17)",
         params, error);
 }
 

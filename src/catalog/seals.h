@@ -61,7 +61,8 @@ typedef struct {
 bool catalog_check_store(GbCatalog *catalog, const char *store_url, GbError *error);
 
 /* Runs a statement that gives one row of gobble.claim_terms, or none. */
-bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim, GbError *error);
+bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, GbSealClaim *claim,
+                         GbError *error);
 
 bool catalog_claim_seal(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim, GbError *error);
 

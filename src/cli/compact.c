@@ -45,7 +45,8 @@ static bool run(const GbInvocation *invocation, GbError *error)
 
     GbProgress display = progress_start("Compacting", "segments");
     SegmentCounts counts = {0};
-    bool compacted = compact(&wait, &display, &counts, error) && keeper_wait_for_groups(&wait, error);
+    bool compacted =
+        compact(&wait, &display, &counts, error) && keeper_wait_for_groups(&wait, error);
     progress_clear(&display);
     catalog_close(wait.catalog);
 

@@ -1,6 +1,7 @@
 /*
- * What a scan does to millions of short texts. There, a loop whose end depends on each text's length
- * costs more in mispredicted branches than in work, so these take a fixed number of wide steps.
+ * What a scan does to millions of short texts. There, a loop whose end depends on each text's
+ * length costs more in mispredicted branches than in work, so these take a fixed number of wide
+ * steps.
  */
 #pragma once
 

@@ -171,7 +171,8 @@ GbBatch batch_encode(GbArena *arena, const GbEvents *events)
     buffer_append_bytes(&blob, frame);
     arena_destroy(scratch);
 
-    GbEventSizes sizes = {events_count(events), events->leaf_paths.count, events->paths.strings.count, body.length};
+    GbEventSizes sizes = {events_count(events), events->leaf_paths.count,
+                          events->paths.strings.count, body.length};
     GbBatch batch = {
         .blob = buffer_bytes(&blob),
         .hash = hash_sha256(buffer_bytes(&blob)),

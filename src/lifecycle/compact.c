@@ -1,4 +1,5 @@
-/* The protocol of a compaction: claim a dataset, merge some segments, publish one in their place. */
+/* The protocol of a compaction: claim a dataset, merge some segments, publish one in their place.
+ */
 #include "common/clock.h"
 #include "common/log.h"
 #include "lifecycle/merge_plan.h"

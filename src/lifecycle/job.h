@@ -21,7 +21,8 @@ typedef struct {
 /* The failpoint NAME-STEP. */
 bool job_reach(const GbBuildJob *job, const char *step, GbError *error);
 
-/* Reads the fields and policies. Call it once the rows are chosen, so that it knows their fields. */
+/* Reads the fields and policies. Call it once the rows are chosen, so that it knows their fields.
+ */
 bool job_prepare(GbBuildJob *job, GbError *error);
 
 /* Takes one segment to SEALED, past the steps "building", "verified" and "sealed". */

@@ -73,7 +73,8 @@ static bool is_cut(const GbEventRef *rows, size_t count, size_t row)
 {
     uint64_t gap = (uint64_t)rows[row].time - (uint64_t)rows[row - 1].time;
     size_t smaller_side = GB_MIN(row, count - row);
-    return gap >= FAR_GAP || (gap >= GB_STRAGGLER_GAP && smaller_side * ROWS_PER_STRAGGLER <= count);
+    return gap >= FAR_GAP ||
+           (gap >= GB_STRAGGLER_GAP && smaller_side * ROWS_PER_STRAGGLER <= count);
 }
 
 size_t order_cut_outliers(const GbEventRef *rows, size_t count, GbRowRun runs[GB_MAX_SEGMENT_CUTS])

@@ -25,7 +25,7 @@ GbDataset dataset_of_table(Oid table, Snapshot snapshot)
 GbTotals dataset_totals(const GbDataset *dataset)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_totals($1)",
-                                  .types = {INT8OID}};
+                                    .types = {INT8OID}};
     Datum id = Int64GetDatum(dataset->id);
 
     /* A dataset that is newer than the snapshot is empty, as a table is. */
@@ -47,7 +47,7 @@ GbSegmentRefs dataset_segments(GbArena *arena, const GbDataset *dataset, GbTimeS
                                int64 most)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_segments($1, $2, $3, $4)",
-                                  .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID, INT8OID}};
+                                    .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID, INT8OID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), time_argument(span.first),
                          time_argument(span.last), Int64GetDatum(most)};
 
@@ -76,7 +76,7 @@ void dataset_read_summaries(GbArena *arena, const GbDataset *dataset, GbSegmentR
                             size_t count, GbPathList paths)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_summaries($1, $2)",
-                                  .types = {INT8ARRAYOID, TEXTARRAYOID}};
+                                    .types = {INT8ARRAYOID, TEXTARRAYOID}};
     if (count == 0 || paths.count == 0)
         return;
 
@@ -108,7 +108,7 @@ void dataset_read_summaries(GbArena *arena, const GbDataset *dataset, GbSegmentR
 GbBatchRefs dataset_batches(GbArena *arena, const GbDataset *dataset, GbTimeSpan span)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_batches($1, $2, $3)",
-                                  .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID}};
+                                    .types = {INT8OID, TIMESTAMPTZOID, TIMESTAMPTZOID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), time_argument(span.first),
                          time_argument(span.last)};
 
@@ -132,7 +132,7 @@ GbBatchRefs dataset_batches(GbArena *arena, const GbDataset *dataset, GbTimeSpan
 void dataset_append_blob(const GbDataset *dataset, const GbBatchRef *batch, GbBuffer *out)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_blob($1, $2)",
-                                  .types = {INT8OID, INT8OID}};
+                                    .types = {INT8OID, INT8OID}};
     Datum arguments[] = {Int64GetDatum(dataset->id), Int64GetDatum(batch->first_event_id)};
 
     if (statement_run(&statement, dataset->owner, dataset->snapshot, arguments) != 1)
@@ -144,7 +144,7 @@ void dataset_append_blob(const GbDataset *dataset, const GbBatchRef *batch, GbBu
 GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.scan_workers($1)",
-                                  .types = {TIMESTAMPTZOID}};
+                                    .types = {TIMESTAMPTZOID}};
     Datum now = TimestampTzGetDatum(GetCurrentTimestamp());
 
     /* Unlike the latest snapshot, a new catalog snapshot can be taken in a parallel query. */

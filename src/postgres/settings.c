@@ -23,5 +23,6 @@ void settings_define(void)
         "gobble.pushdown", "Has workers filter, group, sort and limit a dataset's rows.", NULL,
         &setting_pushdown, true, PGC_USERSET, GUC_EXPLAIN, NULL, replan_on_change, NULL);
     DefineCustomStringVariable("gobble.as_of", "Shows datasets as they were at a time or a tag.",
-                               NULL, &setting_as_of, "", PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
+                               NULL, &setting_as_of, "", PGC_USERSET, GUC_EXPLAIN, NULL, NULL,
+                               NULL);
 }

@@ -11,7 +11,9 @@ from timeline import without
 from harness.waiting import wait_until
 
 # Waits for an advisory lock after it has read its sources, and before it records anything.
-GATED_DELETE = "DELETE FROM {t} WHERE n IN (3, 13) AND pg_advisory_xact_lock_shared(n * 0)::text = ''"
+GATED_DELETE = (
+    "DELETE FROM {t} WHERE n IN (3, 13) AND pg_advisory_xact_lock_shared(n * 0)::text = ''"
+)
 
 SEAL_POINTS = ["seal-claimed", "seal-sealed", "seal-publishing"]
 

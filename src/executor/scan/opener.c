@@ -143,8 +143,8 @@ static bool load_indexes(GbArena *arena, const GbJob *job, CandidateList *candid
     return true;
 }
 
-static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candidate, GbWorkList *units,
-                        GbTaskStats *stats, GbError *error)
+static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candidate,
+                        GbWorkList *units, GbTaskStats *stats, GbError *error)
 {
     const GbSegmentIndex *index = lru_value(candidate->index);
     size_t count = segment_block_count(index);

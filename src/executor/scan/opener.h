@@ -16,7 +16,7 @@ typedef struct {
     GbWorkKind kind;
     GbBlockInfo rows;
     bool all_match;
-    bool may_hide; /* some of its rows may be among the task's hidden events */
+    bool may_hide;     /* some of its rows may be among the task's hidden events */
     size_t number;     /* of the batch in the task, or of the block in its segment */
     GbLruEntry *index; /* a block's GbSegmentIndex, held by the unit */
     const GbSegmentRef *segment;

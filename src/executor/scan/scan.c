@@ -209,7 +209,8 @@ static bool choose_rows(GbScanReader *reader, GbWorkUnit *unit, OpenUnit *open, 
     GbScan *scan = reader->scan;
     const GbPlan *plan = scan->job->plan;
     if (!open_unit(reader, unit, open, error) ||
-        (unit->may_hide && !drop_hidden(&scan->job->task->hidden.ids, open, error)) || !apply_conditions(scan->job, unit, open, error))
+        (unit->may_hide && !drop_hidden(&scan->job->task->hidden.ids, open, error)) ||
+        !apply_conditions(scan->job, unit, open, error))
         return false;
 
     if (!plan->uses_duckdb && plan->results_needed != GB_NO_LIMIT)

@@ -77,7 +77,8 @@ static void find_later(Search *search)
     for (uint64 row = 0; row < count; row++) {
         int64 whole_segment = integer_cell(row, 3);
         if (whole_segment)
-            ARRAY_PUSH(search->arena, &search->later_segments, (GbRun){whole_segment, whole_segment});
+            ARRAY_PUSH(search->arena, &search->later_segments,
+                       (GbRun){whole_segment, whole_segment});
         else
             add_hidden(search, row);
     }

@@ -58,7 +58,8 @@ static int64 evaluate_count(GbTranslator *translator, Expr *count, const char *n
 static void choose_sources(DatasetScan *scan, Run *run)
 {
     GbSourceCounts counts = sources_choose(run->translator.arena, &scan->dataset, &run->task);
-    counts.removed_by_time += hidden_find(run->translator.arena, &scan->dataset, scan->as_of, &run->task);
+    counts.removed_by_time +=
+        hidden_find(run->translator.arena, &scan->dataset, scan->as_of, &run->task);
     scan->figures.segments += counts.totals.segment_count;
     scan->figures.removed_by_time += counts.removed_by_time;
     scan->figures.removed_by_partition += counts.removed_by_partition;

@@ -75,7 +75,8 @@ static void find_places(Deleter *deleter, Relation relation, List *targets)
     deleter->places = palloc_array(AttrNumber, count);
 
     for (int i = 0; i < count; i++) {
-        deleter->places[i] = ExecFindJunkAttributeInTlist(targets, target_name((AttrNumber)(i + 1)));
+        deleter->places[i] =
+            ExecFindJunkAttributeInTlist(targets, target_name((AttrNumber)(i + 1)));
         if (columns[i].role == GB_COLUMN_EVENT_ID)
             deleter->id_place = deleter->places[i];
         if (columns[i].role == GB_COLUMN_EVENT_TIME)

@@ -83,7 +83,7 @@ void write_begin_copy(ModifyTableState *state, ResultRelInfo *target)
 }
 
 void write_begin(ModifyTableState *state, ResultRelInfo *target, List *private, int subplan,
-                        int flags)
+                 int flags)
 {
     (void)private;
     (void)subplan;

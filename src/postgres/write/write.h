@@ -14,7 +14,7 @@ List *write_plan(PlannerInfo *root, ModifyTable *plan, Index target, int subplan
 void write_truncate(List *relations, DropBehavior behavior, bool restart_sequences);
 
 void write_begin(ModifyTableState *state, ResultRelInfo *target, List *private, int subplan,
-                        int flags);
+                 int flags);
 void write_begin_copy(ModifyTableState *state, ResultRelInfo *target);
 TupleTableSlot *write_row(EState *state, ResultRelInfo *target, TupleTableSlot *slot,
                           TupleTableSlot *plan_slot);
