@@ -97,6 +97,7 @@ CREATE FUNCTION gobble.append_batch(
     max_time timestamptz, memory_bytes bigint, ingest_time timestamptz) RETURNS bigint
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.wake_keeper();
+    SELECT gobble.warn_of_expiry(dataset_id, min_time);
     SELECT gobble.store_batch(dataset_id, blob, hash, row_count, min_time, max_time, memory_bytes,
                               ingest_time, NULL, NULL, NULL);
 $$;

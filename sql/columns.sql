@@ -264,11 +264,13 @@ $$;
 -- For writers: the policy on fields and columns, and how many events the dataset has been given.
 CREATE FUNCTION gobble.read_schema_limits(target bigint)
 RETURNS TABLE (revision bigint, max_fields integer, column_room integer,
-               nested_column_share double precision, hot_tail_bytes bigint, event_count bigint)
+               nested_column_share double precision, hot_tail_bytes bigint, event_count bigint,
+               retention_microseconds bigint)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT d.revision, (p.settings -> 'max_fields')::integer, gobble.column_room(target),
            (p.settings -> 'nested_column_share')::double precision,
-           (p.settings -> 'hot_tail_bytes')::bigint, gobble.last_event_id(target)
+           (p.settings -> 'hot_tail_bytes')::bigint, gobble.last_event_id(target),
+           (extract(epoch FROM gobble.retention(target)) * 1e6)::bigint
     FROM gobble.dataset d
     JOIN gobble.current_policy p ON p.dataset_id = d.id
     WHERE d.id = target AND d.dropped_at IS NULL

@@ -14,41 +14,53 @@ CREATE TABLE gobble.compaction (
     -- When it last found nothing to merge. That ends a request.
     rested_at timestamptz NOT NULL DEFAULT now(),
     requested_at timestamptz,
+    -- For mending.sql: when to look again, and under which revision of the policy it last looked.
+    mend_at timestamptz NOT NULL DEFAULT now(),
+    mended_revision bigint NOT NULL DEFAULT 0,
+    -- For purge.sql: the last delete that a purge was asked for, and when the last one ended.
+    purge_through bigint NOT NULL DEFAULT 0,
+    is_purging boolean NOT NULL DEFAULT false,
+    purged_at timestamptz NOT NULL DEFAULT '-infinity',
     failures integer NOT NULL DEFAULT 0, -- in a row
     retry_at timestamptz,
     error text
 );
 
+-- The caller has locked the dataset's rows in gobble.seal and here.
+CREATE FUNCTION gobble.take_compaction_claim(target bigint) RETURNS SETOF gobble.claim_terms
+LANGUAGE sql AS $$
+    UPDATE gobble.seal SET sealer = pg_backend_pid() WHERE dataset_id = target;
+    UPDATE gobble.compaction SET holds_claim = true WHERE dataset_id = target;
+    SELECT * FROM gobble.claim_terms WHERE dataset_id = target;
+$$;
+
 -- Claims a dataset that is due for a look, if there is one. Requests come first, and datasets with
 -- much to merge take turns. Stale claims are left to gobble.claim_seal.
 CREATE FUNCTION gobble.claim_compaction() RETURNS SETOF gobble.claim_terms
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-    WITH due AS (
-        SELECT c.dataset_id
-        FROM gobble.compaction c
-        JOIN gobble.seal s USING (dataset_id)
-        JOIN gobble.dataset_total total USING (dataset_id)
-        JOIN gobble.current_policy p USING (dataset_id)
-        WHERE s.sealer IS NULL AND (c.retry_at IS NULL OR c.retry_at <= now())
-          AND (c.requested_at IS NOT NULL
-               OR (total.segment_count > 1 AND (p.settings -> 'compact_segments')::integer > 1
-                   AND c.rested_at + (p.settings ->> 'compact_every')::interval <= now()))
-        ORDER BY c.requested_at IS NULL, c.retry_at NULLS FIRST
-        LIMIT 1
-        FOR UPDATE OF s, c SKIP LOCKED
-    ), claimed AS (
-        UPDATE gobble.seal SET sealer = pg_backend_pid() WHERE dataset_id IN (TABLE due)
-    ), marked AS (
-        UPDATE gobble.compaction SET holds_claim = true WHERE dataset_id IN (TABLE due)
-    )
-    SELECT * FROM gobble.claim_terms WHERE dataset_id IN (TABLE due)
+    SELECT claimed.*
+    FROM (SELECT c.dataset_id
+          FROM gobble.compaction c
+          JOIN gobble.seal s USING (dataset_id)
+          JOIN gobble.dataset_total total USING (dataset_id)
+          JOIN gobble.current_policy p USING (dataset_id)
+          WHERE s.sealer IS NULL AND (c.retry_at IS NULL OR c.retry_at <= now())
+            AND (c.requested_at IS NOT NULL
+                 OR (total.segment_count > 1 AND (p.settings -> 'compact_segments')::integer > 1
+                     AND c.rested_at + (p.settings ->> 'compact_every')::interval <= now()))
+          ORDER BY c.requested_at IS NULL, c.retry_at NULLS FIRST
+          LIMIT 1
+          FOR UPDATE OF s, c SKIP LOCKED) AS due,
+         gobble.take_compaction_claim(due.dataset_id) AS claimed
 $$;
 
 CREATE FUNCTION gobble.merge_policy(target bigint)
-RETURNS TABLE (full_events bigint, full_bytes bigint, least_segments integer, is_requested boolean)
+RETURNS TABLE (full_events bigint, full_bytes bigint, least_segments integer, is_requested boolean,
+               longest_span_microseconds bigint)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT (p.settings -> 'seal_events')::bigint, (p.settings -> 'seal_bytes')::bigint,
-           (p.settings -> 'compact_segments')::integer, c.requested_at IS NOT NULL
+           (p.settings -> 'compact_segments')::integer, c.requested_at IS NOT NULL,
+           (extract(epoch FROM gobble.retention_slack(target)) * 1e6)::bigint
     FROM gobble.compaction c
     JOIN gobble.current_policy p USING (dataset_id)
     WHERE c.dataset_id = target
@@ -75,9 +87,10 @@ $$;
 -- What it takes to read published segments back.
 CREATE FUNCTION gobble.segments_to_rewrite(source_ids bigint[])
 RETURNS TABLE (id bigint, object_key text, bytes bigint, sha256 bytea, index_offset bigint,
-               index_length bigint, partition bytea)
+               index_length bigint, index_checksum bigint, partition bytea)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT id, object_key, bytes, sha256, index_offset, index_length, coalesce(partition_claims, '')
+    SELECT id, object_key, bytes, sha256, index_offset, index_length, index_checksum,
+           coalesce(partition_claims, '')
     FROM gobble.segment
     WHERE id = ANY (source_ids) AND state = 'PUBLISHED'
     ORDER BY min_time, id
@@ -87,6 +100,12 @@ $$;
 CREATE FUNCTION gobble.pass_over_segment(unreadable_id bigint, reason text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.segment SET error = reason WHERE id = unreadable_id AND state = 'PUBLISHED'
+$$;
+
+CREATE FUNCTION gobble.retry_unreadable(target bigint) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE gobble.segment SET error = NULL
+    WHERE dataset_id = target AND state = 'PUBLISHED' AND error IS NOT NULL
 $$;
 
 -- Ends the caller's claim after work that succeeded.
@@ -122,8 +141,7 @@ BEGIN
     UPDATE gobble.compaction SET requested_at = clock_timestamp(), retry_at = NULL, error = NULL
     WHERE dataset_id = target;
 
-    UPDATE gobble.segment SET error = NULL
-    WHERE dataset_id = target AND state = 'PUBLISHED' AND error IS NOT NULL;
+    PERFORM gobble.retry_unreadable(target);
     PERFORM gobble.wake_keeper();
 END $$;
 

@@ -24,7 +24,9 @@ CREATE TABLE gobble.dataset_total (
     segment_count bigint NOT NULL DEFAULT 0,
     row_count bigint NOT NULL DEFAULT 0,
     bytes bigint NOT NULL DEFAULT 0,
-    synopsis_bytes bigint NOT NULL DEFAULT 0
+    synopsis_bytes bigint NOT NULL DEFAULT 0,
+    -- Rises with every change of segments, groups or tags, for the journal.
+    changes bigint NOT NULL DEFAULT 0
 );
 
 -- A row that is only ever locked, for the moment that it takes to allocate event ids.
@@ -158,6 +160,7 @@ BEGIN
     INSERT INTO gobble.event_id_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.seal (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.compaction (dataset_id, tenant_id) VALUES (new_id, owner_id);
+    INSERT INTO gobble.journal (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.policy (dataset_id, tenant_id, version) VALUES (new_id, owner_id, 1);
 
     EXECUTE format('CREATE SEQUENCE %s', gobble.event_id_sequence(new_id));
@@ -183,6 +186,13 @@ BEGIN
     EXECUTE format('DROP FOREIGN TABLE IF EXISTS %s', gobble.table_name(target));
     PERFORM FROM gobble.dataset WHERE id = target FOR UPDATE;
     PERFORM gobble.hold_dataset(target);
+
+    PERFORM gobble.refuse('dependent_objects_still_exist',
+        format('tags keep the dataset "%s": %s', drop_dataset.name,
+               string_agg(t.name, ', ' ORDER BY t.name)),
+        'Drop them first, with gobble.drop_tag.')
+    FROM gobble.tag t WHERE t.dataset_id = target
+    HAVING count(*) > 0;
 
     UPDATE gobble.dataset SET dropped_at = now() WHERE id = target;
     EXECUTE format('DROP SEQUENCE %s', gobble.event_id_sequence(target));

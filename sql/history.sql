@@ -29,13 +29,26 @@ CREATE FUNCTION gobble.segment_event_ids(segment bigint) RETURNS int8multirange
 LANGUAGE sql STABLE
 RETURN (SELECT range_agg(r.event_ids) FROM gobble.segment_run r WHERE r.segment_id = segment);
 
--- The published segments that a tag keeps from being rewritten or expired. Whoever retires a
--- segment first locks the dataset's row in dataset_total, as a new tag does, and then looks here.
-CREATE VIEW gobble.tagged_segment WITH (security_invoker) AS
-SELECT t.dataset_id, t.name AS tag, s.id AS segment_id
-FROM gobble.tag t
-JOIN gobble.segment s ON s.dataset_id = t.dataset_id AND s.state = 'PUBLISHED'
-WHERE s.published_at <= t.created_at OR gobble.segment_event_ids(s.id) && t.event_ids;
+-- Whether the tag keeps a published segment of its dataset from being rewritten or expired. Whoever
+-- retires a segment first locks the dataset's row in dataset_total, as a new tag does, and then asks.
+CREATE FUNCTION gobble.tag_holds(tag gobble.tag, segment gobble.segment) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT segment.published_at <= tag.created_at
+           OR gobble.segment_event_ids(segment.id) && tag.event_ids
+$$;
+
+-- Each exchange of published segments, for as long as the history goes back.
+CREATE TABLE gobble.supersession (
+    dataset_id bigint NOT NULL REFERENCES gobble.dataset ON DELETE CASCADE,
+    tenant_id bigint NOT NULL,
+    happened_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    login text NOT NULL DEFAULT session_user,
+    reason text NOT NULL,
+    removed_events bigint NOT NULL,
+    retired integer NOT NULL,
+    added integer NOT NULL
+);
+CREATE INDEX supersession_by_time ON gobble.supersession (dataset_id, happened_at);
 
 CREATE FUNCTION gobble.create_tag(dataset text, name text) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -54,7 +67,7 @@ BEGIN
             format('Add a word, as in "audit-%s".', name));
     END IF;
 
-    PERFORM FROM gobble.dataset_total WHERE dataset_id = target FOR UPDATE;
+    UPDATE gobble.dataset_total SET changes = changes + 1 WHERE dataset_id = target;
     INSERT INTO gobble.tag (dataset_id, name, tenant_id, last_deletion, event_ids)
     SELECT target, name, owner_id, gobble.last_deletion(target), coalesce(range_agg(ids), '{}')
     FROM (SELECT gobble.segment_event_ids(s.id)
@@ -91,6 +104,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     own gobble.tag := gobble.own_tag(dataset, name);
 BEGIN
+    UPDATE gobble.dataset_total SET changes = changes + 1 WHERE dataset_id = own.dataset_id;
     DELETE FROM gobble.tag t WHERE t.dataset_id = own.dataset_id AND t.name = own.name;
 END $$;
 
@@ -175,6 +189,10 @@ CROSS JOIN LATERAL (
     SELECT committed_at, 'delete', sum(event_count)::bigint, deleted_by, NULL
     FROM gobble.deletion WHERE dataset_id = d.id
     GROUP BY committed_at, deleted_by
+    UNION ALL
+    SELECT happened_at, reason, removed_events, login,
+           jsonb_build_object('retired', retired, 'added', added)
+    FROM gobble.supersession WHERE dataset_id = d.id
     UNION ALL
     SELECT created_at, 'tag', NULL, created_by, to_jsonb(name)
     FROM gobble.tag WHERE dataset_id = d.id

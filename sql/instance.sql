@@ -24,9 +24,16 @@ CREATE TABLE gobble.instance (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
     -- Part of every object key, so that two catalogs never write the same object.
     epoch text NOT NULL DEFAULT left(gen_random_uuid()::text, 8),
+    -- The rest about epochs is for epochs.sql.
+    home text,
+    inherited_epochs text[] NOT NULL DEFAULT '{}',
+    adopted_epochs text[] NOT NULL DEFAULT '{}',
     format_version integer NOT NULL DEFAULT 1,
     -- Where keepers must write. The catalog's keys are relative to it, so the store can move.
     store_url text NOT NULL,
+    -- Rises whenever objects go whose events must not linger in the workers' caches.
+    erasures bigint NOT NULL DEFAULT 0,
+    swept_at timestamptz NOT NULL DEFAULT now(),
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
@@ -44,18 +51,22 @@ END $$;
 CREATE FUNCTION gobble.set_store(url text) RETURNS integer
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     INSERT INTO gobble.instance (store_url) VALUES (rtrim(url, '/'))
-    ON CONFLICT (is_only_row) DO UPDATE SET store_url = excluded.store_url
-    RETURNING format_version
+    ON CONFLICT (is_only_row) DO UPDATE SET store_url = excluded.store_url;
+
+    SELECT gobble.notice_copy();
+    SELECT format_version FROM gobble.instance;
 $$;
 
--- For the keeper. Events sealed to any other store would be lost to every query.
+-- For the keeper, before any work. Events sealed to another store would be lost to every query.
 CREATE FUNCTION gobble.check_store(url text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.refuse('invalid_parameter_value',
         format('the instance''s store is %s, not %s', store_url, url),
         'Give the keeper the same --store as `gobble up`.')
     FROM gobble.instance
-    WHERE store_url <> rtrim(url, '/')
+    WHERE store_url <> rtrim(url, '/');
+
+    SELECT gobble.notice_copy();
 $$;
 
 -- Makes a login that is a member of `member_of`, or gives such a login a new password.

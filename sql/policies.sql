@@ -51,9 +51,10 @@ CREATE TABLE gobble.policy (
 CREATE VIEW gobble.current_policy WITH (security_invoker) AS
 SELECT d.id AS dataset_id,
        p.version,
-       (SELECT jsonb_object_agg(name, default_value) FROM gobble.policy_key) || p.settings
-           AS settings
+       (SELECT jsonb_object_agg(name, default_value) FROM gobble.policy_key)
+           || t.default_policy || p.settings AS settings
 FROM gobble.dataset d
+JOIN gobble.tenant t ON t.id = d.tenant_id
 JOIN gobble.policy p ON p.dataset_id = d.id AND p.version = d.policy_version;
 
 CREATE FUNCTION gobble.policy_value(target bigint, key text) RETURNS text
@@ -77,6 +78,9 @@ BEGIN
     END IF;
     IF written IS NULL THEN
         RETURN value;
+    END IF;
+    IF key = 'retention' AND lower(trim(written)) IN ('forever', 'infinity') THEN
+        RETURN '"forever"';
     END IF;
     IF rule.type = 'roles' THEN
         RETURN gobble.checked_field_roles(value);

@@ -49,19 +49,20 @@ GRANT SELECT ON
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
     gobble.synopses, gobble.segment_synopses, gobble.synopsis_total, gobble.group_member,
-    gobble.segment_statistics, gobble.seal, gobble.compaction
+    gobble.segment_statistics, gobble.seal, gobble.compaction, gobble.journal
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.create_dataset, gobble.drop_dataset, gobble.set_column, gobble.set_policy,
     gobble.request_seal, gobble.seal_progress, gobble.request_merge, gobble.path_keys,
     gobble.describe_damage, gobble.discard_damaged_batches, gobble.request_compaction,
-    gobble.compaction_progress
+    gobble.compaction_progress, gobble.request_purge, gobble.purge_progress, gobble.request_journal,
+    gobble.set_default_retention, gobble.set_aside
 TO gobble_tenant;
 
 -- Deletes and history.
 GRANT SELECT ON
     gobble.history, gobble.tags, gobble.tag, gobble.deletion, gobble.segment_stamps,
-    gobble.segment_run
+    gobble.segment_run, gobble.supersession
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.create_tag, gobble.drop_tag, gobble.manifest, gobble.has_hot_events, gobble.id_count
@@ -98,18 +99,35 @@ CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
     gobble.layout_keys, gobble.mark_damaged, gobble.check_store,
-    gobble.publish_seal, gobble.fail_claim, gobble.segments_to_delete, gobble.finish_deleting,
-    gobble.tidy_catalog, gobble.datasets_needing_schema, gobble.batches_needing_schema
+    gobble.publish_seal, gobble.fail_claim, gobble.datasets_needing_schema, gobble.batches_needing_schema
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.synopsis_policy, gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge,
-    gobble.publish_group, gobble.groups_to_delete, gobble.forget_group
+    gobble.publish_group
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.claim_compaction, gobble.merge_policy, gobble.small_segments, gobble.segments_to_rewrite,
-    gobble.pass_over_segment, gobble.rest_compaction, gobble.publish_compaction
+    gobble.pass_over_segment, gobble.rest_compaction, gobble.publish_compaction,
+    gobble.claim_mending, gobble.next_chore, gobble.rest_mending, gobble.ids_to_purge,
+    gobble.publish_mending, gobble.synopsis_recipe, gobble.finish_repair
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION
+    gobble.datasets_to_expire, gobble.expire_segments, gobble.collectable, gobble.begin_deleting,
+    gobble.forget_segment, gobble.forget_group, gobble.claim_sweep, gobble.orphans,
+    gobble.abandoned_uploads, gobble.adopt_epochs, gobble.unclean_workers, gobble.tidy_catalog
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION
+    gobble.claim_journal, gobble.unrecorded_segments, gobble.segment_record, gobble.mark_recorded,
+    gobble.finish_journal, gobble.fail_journal
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION
+    gobble.datasets_to_verify, gobble.parts_to_verify, gobble.segment_to_verify, gobble.stamped_ids,
+    gobble.counted_values, gobble.summaries_to_verify, gobble.note_verdict,
+    gobble.note_damaged_group, gobble.state_to_verify
 TO gobble_keeper;
 
 -- A worker learns all else from its tasks.
-GRANT EXECUTE ON FUNCTION gobble.announce_worker, gobble.retire_worker TO gobble_worker;
+GRANT EXECUTE ON FUNCTION
+    gobble.announce_worker, gobble.retire_worker, gobble.cacheable_keys, gobble.suspect_synopsis
+TO gobble_worker;
 

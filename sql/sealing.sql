@@ -165,9 +165,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
                                 partition_claims, partition)
     SELECT id, target, tenant_id, events, blocks, earliest, latest, policy,
            stem || '.parquet', stem || '.synopsis', nullif(claims, ''), claims_json::jsonb
-    FROM fresh,
-         format('tenant-%s/%s/dataset-%s/%s-%s',
-                tenant_id, (SELECT epoch FROM gobble.instance), target, id, nonce) AS stem
+    FROM fresh, format('%s%s-%s', gobble.key_prefix(target), id, nonce) AS stem
     RETURNING id, object_key, synopsis_key
 $$;
 

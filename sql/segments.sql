@@ -26,6 +26,12 @@ CREATE TABLE gobble.segment (
     published_at timestamptz,
     -- When it became SUPERSEDED or FAILED. The grace period counts from here.
     retired_at timestamptz,
+    retired_in bigint, -- which of the dataset's changes made it SUPERSEDED
+    purged_through bigint NOT NULL DEFAULT 0, -- it holds no event of the deletes up to this number
+    -- When its synopses were last found unusable, and last rebuilt.
+    suspected_at timestamptz,
+    repaired_at timestamptz,
+    is_recorded boolean NOT NULL DEFAULT false, -- in the journal
     policy_version integer NOT NULL,
     rewrites integer NOT NULL DEFAULT 0, -- the most that any of its events has been through
     state text NOT NULL DEFAULT 'BUILDING' CHECK (state IN
@@ -51,6 +57,13 @@ CREATE TABLE gobble.segment (
 CREATE INDEX segment_by_time ON gobble.segment (dataset_id, max_time, min_time)
     WHERE state = 'PUBLISHED';
 CREATE INDEX segment_unpublished ON gobble.segment (state, dataset_id) WHERE state <> 'PUBLISHED';
+CREATE INDEX segment_suspected ON gobble.segment (dataset_id) WHERE suspected_at IS NOT NULL;
+CREATE INDEX segment_by_key ON gobble.segment (object_key);
+
+-- The key of a segment's other object with this extension, or of its Parquet given such a key.
+CREATE FUNCTION gobble.sibling_key(key text, extension text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN regexp_replace(key, '[a-z]+$', extension);
 
 CREATE FUNCTION gobble.check_segment_transition() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -115,6 +128,9 @@ $$;
 CREATE FUNCTION gobble.retire_segments(target bigint) RETURNS void
 LANGUAGE sql AS $$
     UPDATE gobble.segment SET state = 'SUPERSEDED', retired_at = now(), retired_by = 'drop'
+    WHERE dataset_id = target AND state = 'PUBLISHED';
+
+    UPDATE gobble.filter_group SET state = 'SUPERSEDED', retired_at = now()
     WHERE dataset_id = target AND state = 'PUBLISHED';
 
     DELETE FROM gobble.dataset_total WHERE dataset_id = target;

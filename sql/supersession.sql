@@ -2,10 +2,11 @@
 --
 -- Whoever does so first locks the dataset's row in dataset_total, and so takes turns.
 
--- The segments that the keeper may rewrite, expire or collect. Whatever pins a segment belongs
--- here, and nowhere else.
+-- The segments that the keeper may rewrite or expire. Whatever pins a segment belongs here.
 CREATE VIEW gobble.unpinned_segment AS
-SELECT s.* FROM gobble.segment s;
+SELECT s.* FROM gobble.segment s
+WHERE NOT EXISTS (SELECT FROM gobble.tag t
+                  WHERE t.dataset_id = s.dataset_id AND gobble.tag_holds(t, s));
 
 -- Keeps the dataset's published segments as they are until the transaction ends.
 CREATE FUNCTION gobble.hold_segments(target bigint) RETURNS void
@@ -28,7 +29,8 @@ LANGUAGE sql AS $$
     DO UPDATE SET value_count = c.value_count + excluded.value_count;
 
     UPDATE gobble.dataset_total t
-    SET segment_count = t.segment_count + sign * part.segments,
+    SET changes = t.changes + 1,
+        segment_count = t.segment_count + sign * part.segments,
         row_count = t.row_count + sign * part.events,
         bytes = t.bytes + sign * part.bytes,
         synopsis_bytes = t.synopsis_bytes + sign * part.synopsis_bytes
@@ -75,12 +77,14 @@ LANGUAGE sql AS $$
     WHERE s.id = ANY (new_ids);
 
     UPDATE gobble.segment
-    SET rewrites = 1 + (SELECT max(rewrites) FROM gobble.segment WHERE id = ANY (source_ids))
+    SET (rewrites, purged_through) = (SELECT 1 + max(rewrites), min(purged_through)
+                                      FROM gobble.segment WHERE id = ANY (source_ids))
     WHERE id = ANY (new_ids);
 $$;
 
 -- The one way for published segments to leave a dataset: in exchange for SEALED ones, which may be
--- none, that hold all but `left_out` of their events. It gives up if a source is gone or pinned.
+-- none, that hold all but `left_out` of their events. It gives up if a source is gone, or is
+-- pinned and not being set aside.
 CREATE FUNCTION gobble.replace_segments(target bigint, source_ids bigint[], new_ids bigint[],
                                         left_out bigint, reason text) RETURNS void
 LANGUAGE plpgsql SET jit = off SET plan_cache_mode = force_custom_plan AS $$
@@ -89,9 +93,13 @@ DECLARE
     added_events bigint := gobble.publish_segments(target, new_ids);
     removed_events bigint;
 BEGIN
-    UPDATE gobble.unpinned_segment
-    SET state = 'SUPERSEDED', retired_at = clock_timestamp(), retired_by = reason
-    WHERE id = ANY (source_ids) AND dataset_id = target AND state = 'PUBLISHED';
+    UPDATE gobble.segment
+    SET state = 'SUPERSEDED', retired_at = clock_timestamp(), retired_by = reason,
+        retired_in = (SELECT changes + 1 FROM gobble.dataset_total WHERE dataset_id = target),
+        suspected_at = NULL
+    WHERE id = ANY (source_ids) AND dataset_id = target AND state = 'PUBLISHED'
+      AND (reason = 'set aside'
+           OR id IN (SELECT u.id FROM gobble.unpinned_segment u WHERE u.id = ANY (source_ids)));
 
     GET DIAGNOSTICS retired = ROW_COUNT;
     IF retired <> cardinality(source_ids) THEN
@@ -109,4 +117,8 @@ BEGIN
     PERFORM gobble.carry_segments_forward(source_ids, new_ids);
     PERFORM gobble.discount_synopses(target, source_ids);
     PERFORM gobble.leave_groups(target, source_ids);
+
+    INSERT INTO gobble.supersession (dataset_id, tenant_id, reason, removed_events, retired, added)
+    VALUES (target, gobble.hold_dataset(target), reason, left_out, cardinality(source_ids),
+            cardinality(new_ids));
 END $$;

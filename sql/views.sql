@@ -3,7 +3,7 @@
 CREATE VIEW gobble.datasets WITH (security_invoker) AS
 SELECT t.name AS tenant,
        d.name AS dataset,
-       total.row_count + hot.row_count - deleted.row_count AS row_count,
+       greatest(total.row_count + hot.row_count - deleted.row_count, 0) AS row_count,
        deleted.row_count AS deleted_rows,
        hot.row_count AS hot_rows,
        hot.batches AS hot_batches,
@@ -17,6 +17,7 @@ SELECT t.name AS tenant,
        p.settings AS policy,
        coalesce(s.error, gobble.describe_damage(d.id)) AS seal_error,
        c.error AS compaction_error,
+       j.error AS journal_error,
        d.created_at
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id
@@ -24,6 +25,7 @@ JOIN gobble.dataset_total total ON total.dataset_id = d.id
 JOIN gobble.current_policy p ON p.dataset_id = d.id
 JOIN gobble.seal s ON s.dataset_id = d.id
 JOIN gobble.compaction c ON c.dataset_id = d.id
+JOIN gobble.journal j ON j.dataset_id = d.id
 CROSS JOIN LATERAL (
     SELECT coalesce(sum(b.row_count), 0)::bigint AS row_count, count(*) AS batches,
            coalesce(sum(octet_length(b.blob)), 0) AS bytes

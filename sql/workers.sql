@@ -6,17 +6,21 @@ CREATE TABLE gobble.worker (
     secret text NOT NULL, -- which a backend must send with each task
     started_at timestamptz NOT NULL DEFAULT now(),
     lease_until timestamptz NOT NULL,
+    erasures bigint NOT NULL, -- the instance's count when the worker last cleaned its caches
     PRIMARY KEY (host, port)
 );
 
-CREATE FUNCTION gobble.announce_worker(own_host text, own_port integer, own_secret text)
-RETURNS void
+-- Returns the instance's count of erasures.
+CREATE FUNCTION gobble.announce_worker(own_host text, own_port integer, own_secret text,
+                                       own_erasures bigint) RETURNS bigint
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    INSERT INTO gobble.worker AS w (host, port, secret, lease_until)
-    VALUES (own_host, own_port, own_secret, now() + interval '15 seconds')
+    INSERT INTO gobble.worker AS w (host, port, secret, lease_until, erasures)
+    VALUES (own_host, own_port, own_secret, now() + interval '15 seconds', own_erasures)
     ON CONFLICT (host, port) DO UPDATE
-    SET secret = excluded.secret, lease_until = excluded.lease_until,
-        started_at = CASE WHEN w.secret = excluded.secret THEN w.started_at ELSE now() END
+    SET secret = excluded.secret, lease_until = excluded.lease_until, erasures = excluded.erasures,
+        started_at = CASE WHEN w.secret = excluded.secret THEN w.started_at ELSE now() END;
+
+    SELECT erasures FROM gobble.instance;
 $$;
 
 CREATE FUNCTION gobble.retire_worker(own_host text, own_port integer, own_secret text) RETURNS void
@@ -30,3 +34,17 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT host, port FROM gobble.worker WHERE lease_until > now() ORDER BY lease_until DESC
 $$;
 
+
+CREATE FUNCTION gobble.cacheable_keys() RETURNS SETOF text
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT unnest(ARRAY[object_key, synopsis_key]) FROM gobble.segment WHERE state <> 'DELETED'
+    UNION ALL
+    SELECT object_key FROM gobble.filter_group
+$$;
+
+-- How many live workers have yet to clean their caches.
+CREATE FUNCTION gobble.unclean_workers() RETURNS bigint
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT count(*) FROM gobble.worker w, gobble.instance i
+    WHERE w.lease_until > now() AND w.erasures < i.erasures
+$$;

@@ -53,14 +53,9 @@ bool catalog_store_batch(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                param_time(batch->max_time), param_bigint((int64_t)batch->memory_bytes),
                param_time(ingest_time), tally.fields, tally.kinds, tally.counts);
 
-    GbResult result;
-    if (!catalog_query(catalog, arena,
+    return catalog_query_integer(catalog, arena,
                        "SELECT gobble.store_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-                       params, &result, error))
-        return false;
-
-    *first_event_id = result_integer(&result, 0, 0);
-    return true;
+                       params, first_event_id, error);
 }
 
 bool catalog_set_counts(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,

@@ -1,28 +1,92 @@
 #include "catalog/collection.h"
 
-bool catalog_segments_to_delete(GbCatalog *catalog, GbArena *arena, GbDoomedSegments *segments,
-                                GbError *error)
+#define GRACE "(nullif($1, -1) * interval '1 microsecond')"
+
+bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error)
+{
+    GbIdList datasets = {0};
+    bool expired = catalog_query_ids(catalog, arena, "SELECT * FROM gobble.datasets_to_expire()",
+                                     NO_PARAMS, &datasets, error);
+    for (size_t i = 0; expired && i < datasets.count; i++) {
+        expired = catalog_execute(catalog, "SELECT gobble.expire_segments($1)",
+                                  PARAMS(param_bigint(datasets.items[i])), error);
+    }
+    return expired;
+}
+
+static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, int64_t grace,
+                         GbDoomedList *doomed, GbError *error)
 {
     GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.segments_to_delete()", NO_PARAMS,
-                       &result, error))
+    if (!catalog_query(catalog, arena, sql, PARAMS(param_bigint(grace)), &result, error))
         return false;
 
     for (size_t row = 0; row < result.row_count; row++) {
-        GbDoomedSegment segment = {
+        GbDoomed one = {
             .id = result_integer(&result, row, 0),
-            .key = result_string(&result, row, 1),
-            .synopsis_key = result_string(&result, row, 2),
+            .is_group = result_integer(&result, row, 1),
+            .key = result_string(&result, row, 2),
+            .bytes = (uint64_t)result_integer(&result, row, 3),
+            .reason = result_string(&result, row, 4),
         };
-        ARRAY_PUSH(arena, segments, segment);
+        ARRAY_PUSH(arena, doomed, one);
     }
     return true;
 }
 
-bool catalog_finish_deleting(GbCatalog *catalog, int64_t segment_id, GbError *error)
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+                         GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.finish_deleting($1)",
-                           PARAMS(param_bigint(segment_id)), error);
+    return query_doomed(catalog, arena, "SELECT * FROM gobble.collectable" GRACE " ORDER BY id",
+                        grace, doomed, error);
+}
+
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+                            GbError *error)
+{
+    return query_doomed(catalog, arena, "SELECT * FROM gobble.begin_deleting" GRACE, grace, doomed,
+                        error);
+}
+
+bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError *error)
+{
+    const char *sql =
+        deleted->is_group ? "SELECT gobble.forget_group($1)" : "SELECT gobble.forget_segment($1)";
+    return catalog_execute(catalog, sql, PARAMS(param_bigint(deleted->id)), error);
+}
+
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, int64_t grace, GbCollectionLag *lag,
+                            GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena,
+                       "SELECT count(*), gobble.unclean_workers()"
+                       " FROM gobble.collectable" GRACE " WHERE awaits_journal",
+                       PARAMS(param_bigint(grace)), &result, error))
+        return false;
+
+    lag->unjournaled = (uint64_t)result_integer(&result, 0, 0);
+    lag->workers = (uint64_t)result_integer(&result, 0, 1);
+    return true;
+}
+
+bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbError *error)
+{
+    return catalog_query_boolean(catalog, arena, "SELECT gobble.claim_sweep()", NO_PARAMS, is_due, error);
+}
+
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys, bool are_uploads,
+                          GbIdList *places, GbError *error)
+{
+    const char *sql = are_uploads ? "SELECT * FROM gobble.abandoned_uploads($1)"
+                                  : "SELECT * FROM gobble.orphans($1)";
+    return keys->count == 0 ||
+           catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys)), places, error);
+}
+
+bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error)
+{
+    return catalog_execute(catalog, "SELECT gobble.adopt_epochs()", NO_PARAMS, error);
 }
 
 bool catalog_tidy(GbCatalog *catalog, GbError *error)

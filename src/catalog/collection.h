@@ -1,20 +1,52 @@
-/* The queue of objects to delete, and the catalog's own housekeeping. */
+/* What is to be deleted, and the catalog's own housekeeping: sql/collection.sql explains it. */
 #pragma once
 
 #include "catalog/connection.h"
 
+/* In place of a grace period: each dataset's own. */
+#define GB_POLICY_GRACE INT64_C(-1)
+
+/* A segment or a group whose objects nothing needs. */
 typedef struct {
     int64_t id;
+    bool is_group;
     const char *key;
-    const char *synopsis_key;
-} GbDoomedSegment;
+    uint64_t bytes;
+    const char *reason;
+} GbDoomed;
 
-typedef GB_ARRAY(GbDoomedSegment) GbDoomedSegments;
+typedef GB_ARRAY(GbDoomed) GbDoomedList;
 
-/* Appends some segments that are DELETING, having moved there those whose time has come. */
-bool catalog_segments_to_delete(GbCatalog *catalog, GbArena *arena, GbDoomedSegments *segments,
-                                GbError *error);
-bool catalog_finish_deleting(GbCatalog *catalog, int64_t segment_id, GbError *error);
+/* Retires the segments that are past their retention. */
+bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error);
 
-/* Removes expired idempotency keys and leases, and what is left of dropped datasets. */
+/* Appends all that could go now, and changes nothing. */
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+                         GbError *error);
+
+/* Appends some of them, which can then never be needed again. Forget each once it is deleted. */
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+                            GbError *error);
+bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError *error);
+
+/* What keeps a collection from being complete for the moment. */
+typedef struct {
+    uint64_t unjournaled; /* segments that the journal still names */
+    uint64_t workers;     /* whose caches may hold what has been deleted */
+} GbCollectionLag;
+
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, int64_t grace, GbCollectionLag *lag,
+                            GbError *error);
+
+/* Whether it is time for a keeper to sweep the store. Only one caller is told so. */
+bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbError *error);
+
+/* Appends the places, from 1, of the keys whose objects, or uploads, are ours and unneeded. */
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys, bool are_uploads,
+                          GbIdList *places, GbError *error);
+
+/* Takes over the objects of the catalogs that this one was restored or recovered from. */
+bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error);
+
+/* Removes expired idempotency keys and leases, old history, and what is left of dropped datasets. */
 bool catalog_tidy(GbCatalog *catalog, GbError *error);

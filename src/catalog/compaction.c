@@ -28,6 +28,7 @@ bool catalog_merge_policy(GbCatalog *catalog, GbArena *arena, int64_t dataset_id
         .full_bytes = (uint64_t)result_integer(&result, 0, 1),
         .least_segments = (size_t)result_integer(&result, 0, 2),
         .is_requested = result_integer(&result, 0, 3),
+        .longest_span = result_integer(&result, 0, 4),
     };
     return true;
 }
@@ -67,12 +68,12 @@ bool catalog_source_segments(GbCatalog *catalog, GbArena *arena, const GbIdList 
             .id = result_integer(&result, row, 0),
             .parquet.key = result_string(&result, row, 1),
             .parquet.bytes = (uint64_t)result_integer(&result, row, 2),
-            .index_offset = (uint64_t)result_integer(&result, row, 4),
-            .index_length = (uint64_t)result_integer(&result, row, 5),
-            .partition = result_bytes(&result, row, 6),
+            .parquet.sha256 = result_sha256(&result, row, 3),
+            .index.offset = (uint64_t)result_integer(&result, row, 4),
+            .index.length = (uint64_t)result_integer(&result, row, 5),
+            .index.checksum = (uint64_t)result_integer(&result, row, 6),
+            .partition = result_bytes(&result, row, 7),
         };
-        GbBytes sha256 = result_bytes(&result, row, 3);
-        memcpy(&segment.parquet.sha256, sha256.data, GB_MIN(sha256.length, GB_SHA256_SIZE));
         ARRAY_PUSH(arena, segments, segment);
     }
     return true;

@@ -8,6 +8,7 @@ typedef struct {
     uint64_t full_bytes; /* of memory */
     size_t least_segments;
     bool is_requested;
+    int64_t longest_span; /* of event time, so that it can expire on time; 0 for any */
 } GbMergePolicy;
 
 /* One of under half the full size. */
@@ -26,8 +27,7 @@ typedef GB_ARRAY(GbSmallSegment) GbSmallSegments;
 typedef struct {
     int64_t id;
     GbObjectRecord parquet;
-    uint64_t index_offset;
-    uint64_t index_length;
+    GbExtent index;
     GbBytes partition;
 } GbSourceSegment;
 

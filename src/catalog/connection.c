@@ -168,6 +168,26 @@ bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams
     return true;
 }
 
+bool catalog_query_integer(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                           int64_t *value, GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena, sql, params, &result, error))
+        return false;
+
+    *value = result.row_count > 0 ? result_integer(&result, 0, 0) : 0;
+    return true;
+}
+
+bool catalog_query_boolean(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                           bool *value, GbError *error)
+{
+    int64_t number = 0;
+    bool succeeded = catalog_query_integer(catalog, arena, sql, params, &number, error);
+    *value = number != 0;
+    return succeeded;
+}
+
 bool catalog_query_ids(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
                        GbIdList *ids, GbError *error)
 {
@@ -177,6 +197,19 @@ bool catalog_query_ids(GbCatalog *catalog, GbArena *arena, const char *sql, GbPa
 
     for (size_t row = 0; row < result.row_count; row++)
         ARRAY_PUSH(arena, ids, result_integer(&result, row, 0));
+    return true;
+}
+
+bool catalog_query_runs(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                        GbRuns *runs, GbError *error)
+{
+    GbResult result;
+    if (!catalog_query(catalog, arena, sql, params, &result, error))
+        return false;
+
+    for (size_t row = 0; row < result.row_count; row++)
+        ARRAY_PUSH(arena, runs, (GbRun){result_integer(&result, row, 0), result_integer(&result, row, 1)});
+    runs_settle(runs);
     return true;
 }
 

@@ -9,6 +9,7 @@
 
 #include "catalog/values.h"
 #include "common/error.h"
+#include "common/runs.h"
 
 typedef struct GbCatalog GbCatalog;
 
@@ -26,11 +27,21 @@ bool catalog_execute(GbCatalog *catalog, const char *sql, GbParams params, GbErr
 bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
                    GbResult *result, GbError *error);
 
+/* For a statement that gives one value. No row, and NULL, are 0 or false. */
+bool catalog_query_integer(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                           int64_t *value, GbError *error);
+bool catalog_query_boolean(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                           bool *value, GbError *error);
+
 typedef GB_ARRAY(int64_t) GbIdList;
 
 /* Appends the first column of each row. */
 bool catalog_query_ids(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
                        GbIdList *ids, GbError *error);
+
+/* For rows of a first and a last integer. It settles the runs. */
+bool catalog_query_runs(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,
+                        GbRuns *runs, GbError *error);
 
 /* Starts a transaction. If that succeeds, catalog_finish must follow. */
 bool catalog_begin(GbCatalog *catalog, GbError *error);

@@ -28,11 +28,6 @@ bool catalog_drop_tag(GbCatalog *catalog, const char *dataset, const char *name,
                            PARAMS(param_string(dataset), param_string(name)), error);
 }
 
-static GbParam param_tag(const char *tag)
-{
-    return tag ? param_string(tag) : (GbParam){.type = GB_SQL_TEXT};
-}
-
 bool catalog_manifest(GbCatalog *catalog, GbArena *arena, const char *dataset, const char *tag,
                       GbResult *files, GbError *error)
 {
@@ -41,17 +36,12 @@ bool catalog_manifest(GbCatalog *catalog, GbArena *arena, const char *dataset, c
                          " row_groups::text, min_time::text, max_time::text, partition::text,"
                          " excluded_event_ids::text, synopsis_uri, synopsis_sha256,"
                          " synopses::text, columns::text FROM gobble.manifest($1, $2)",
-                         PARAMS(param_string(dataset), param_tag(tag)), files, error);
+                         PARAMS(param_string(dataset), param_optional_string(tag)), files, error);
 }
 
 bool catalog_has_hot_events(GbCatalog *catalog, GbArena *arena, const char *dataset,
                             const char *tag, bool *has_any, GbError *error)
 {
-    GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT gobble.has_hot_events($1, $2)",
-                       PARAMS(param_string(dataset), param_tag(tag)), &result, error))
-        return false;
-
-    *has_any = result_integer(&result, 0, 0);
-    return true;
+    return catalog_query_boolean(catalog, arena, "SELECT gobble.has_hot_events($1, $2)",
+                       PARAMS(param_string(dataset), param_optional_string(tag)), has_any, error);
 }

@@ -37,6 +37,7 @@ bool catalog_read_schema_limits(GbCatalog *catalog, GbArena *arena, int64_t data
         .nested_column_share = result_double(&result, 0, 3),
         .hot_tail_bytes = (uint64_t)result_integer(&result, 0, 4),
         .event_count = (uint64_t)result_integer(&result, 0, 5),
+        .retention = result_integer(&result, 0, 6),
     };
     return true;
 }

@@ -54,7 +54,7 @@ bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim
                              param_bigint((int64_t)segment->block_count),
                              param_time(segment->min_time), param_time(segment->max_time),
                              param_bytea(segment->partition.data, segment->partition.length),
-                             partition ? param_string(partition) : (GbParam){0});
+                             param_optional_string(partition));
 
     GbResult result;
     if (!catalog_query(catalog, arena,
@@ -68,17 +68,21 @@ bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim
     return true;
 }
 
-bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRecord *segment,
-                          GbError *error)
+GbSummaryParams catalog_summary_params(GbArena *arena, const GbSynopses *synopses)
 {
     GbParamArray paths = param_array_start(arena, GB_SQL_TEXT);
     GbParamArray summaries = param_array_start(arena, GB_SQL_BYTEA);
-    for (size_t i = 0; i < segment->synopses.summary_count; i++) {
-        GbFieldSummary field = segment->synopses.summaries[i];
+    for (size_t i = 0; i < synopses->summary_count; i++) {
+        GbFieldSummary field = synopses->summaries[i];
         param_array_add(&paths, param_text(field.path));
         param_array_add(&summaries, param_bytea(field.summary.data, field.summary.length));
     }
+    return (GbSummaryParams){param_array(&paths), param_array(&summaries)};
+}
 
+bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRecord *segment,
+                          GbError *error)
+{
     GbParamArray field_ids = param_array_start(arena, GB_SQL_INTEGER);
     GbParamArray value_counts = param_array_start(arena, GB_SQL_BIGINT);
     GbParamArray column_bytes = param_array_start(arena, GB_SQL_BIGINT);
@@ -89,6 +93,7 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_array_add(&column_bytes, param_bigint((int64_t)field.column_bytes));
     }
 
+    GbSummaryParams summaries = catalog_summary_params(arena, &segment->synopses);
     GbCountParams tally = catalog_count_params(arena, &segment->kind_counts);
     GbParams params = PARAMS(
         param_bigint(segment->id), param_bigint((int64_t)segment->parquet.bytes),
@@ -96,8 +101,7 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_bigint((int64_t)segment->synopsis.bytes),
         param_bytea(&segment->synopsis.sha256, GB_SHA256_SIZE),
         param_bigint((int64_t)segment->index.offset), param_bigint((int64_t)segment->index.length),
-        param_bigint((int64_t)segment->index.checksum), param_array(&paths),
-        param_array(&summaries), param_array(&field_ids), param_array(&value_counts),
+        param_bigint((int64_t)segment->index.checksum), summaries.paths, summaries.contents, param_array(&field_ids), param_array(&value_counts),
         param_array(&column_bytes), tally.fields, tally.kinds, tally.counts,
         param_bigint((int64_t)segment->memory_bytes));
     return catalog_execute(
@@ -126,13 +130,8 @@ bool catalog_fail_claim(GbCatalog *catalog, int64_t dataset_id, const char *reas
 bool catalog_request_seal(GbCatalog *catalog, GbArena *arena, const char *dataset, int64_t *through,
                           GbError *error)
 {
-    GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT gobble.request_seal($1)",
-                       PARAMS(param_string(dataset)), &result, error))
-        return false;
-
-    *through = result_integer(&result, 0, 0);
-    return true;
+    return catalog_query_integer(catalog, arena, "SELECT gobble.request_seal($1)",
+                       PARAMS(param_string(dataset)), through, error);
 }
 
 bool catalog_seal_progress(GbCatalog *catalog, GbArena *arena, const char *dataset, int64_t through,

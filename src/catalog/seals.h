@@ -74,6 +74,14 @@ bool catalog_batches_to_seal(GbCatalog *catalog, GbArena *arena, int64_t dataset
 bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim,
                            GbSegmentRecord *segment, GbError *error);
 
+/* Summaries as the two arrays that the catalog takes. */
+typedef struct {
+    GbParam paths;
+    GbParam contents;
+} GbSummaryParams;
+
+GbSummaryParams catalog_summary_params(GbArena *arena, const GbSynopses *synopses);
+
 /* Records all the rest, and makes it SEALED. */
 bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRecord *segment,
                           GbError *error);

@@ -58,20 +58,6 @@ bool catalog_describe_synopses(GbCatalog *catalog, GbArena *arena, int64_t segme
         catalog, "SELECT gobble.describe_synopses($1, $2, $3, $4, $5, $6, $7, $8)", params, error);
 }
 
-static bool query_groups(GbCatalog *catalog, GbArena *arena, const char *sql,
-                         GbGroupRecords *groups, GbError *error)
-{
-    GbResult result;
-    if (!catalog_query(catalog, arena, sql, NO_PARAMS, &result, error))
-        return false;
-
-    for (size_t row = 0; row < result.row_count; row++) {
-        GbGroupRecord group = {result_integer(&result, row, 0), result_string(&result, row, 1)};
-        ARRAY_PUSH(arena, groups, group);
-    }
-    return true;
-}
-
 static bool read_members(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim, GbError *error)
 {
     GbResult result;
@@ -103,13 +89,13 @@ static bool read_members(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim
 bool catalog_claim_group(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim, GbError *error)
 {
     *claim = (GbGroupClaim){0};
-    GbGroupRecords claimed = {0};
-    if (!query_groups(catalog, arena, "SELECT * FROM gobble.claim_group()", &claimed, error))
+    GbResult claimed;
+    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.claim_group()", NO_PARAMS, &claimed, error))
         return false;
-    if (claimed.count == 0)
+    if (claimed.row_count == 0)
         return true;
 
-    claim->record = claimed.items[0];
+    claim->record = (GbGroupRecord){result_integer(&claimed, 0, 0), result_string(&claimed, 0, 1)};
     return read_members(catalog, arena, claim, error);
 }
 
@@ -127,33 +113,17 @@ bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const
         param_array_add(&summaries, param_bytea(summary.data, summary.length));
     }
 
+    GbSha256 sha256 = hash_sha256(group->object);
     GbParams params =
-        PARAMS(param_bigint(id), param_bigint((int64_t)group->object.length),
+        PARAMS(param_bigint(id), param_bigint((int64_t)group->object.length), param_bytea(&sha256, sizeof(sha256)),
                param_array(&segment_ids), param_array(&paths), param_array(&summaries));
-    return catalog_execute(catalog, "SELECT gobble.publish_group($1, $2, $3, $4, $5)", params,
+    return catalog_execute(catalog, "SELECT gobble.publish_group($1, $2, $3, $4, $5, $6)", params,
                            error);
 }
 
 bool catalog_request_merge(GbCatalog *catalog, GbArena *arena, const char *dataset,
                            bool *is_pending, GbError *error)
 {
-    GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT gobble.request_merge($1)",
-                       PARAMS(param_string(dataset)), &result, error))
-        return false;
-
-    *is_pending = result_integer(&result, 0, 0);
-    return true;
-}
-
-bool catalog_groups_to_delete(GbCatalog *catalog, GbArena *arena, GbGroupRecords *groups,
-                              GbError *error)
-{
-    return query_groups(catalog, arena, "SELECT * FROM gobble.groups_to_delete()", groups, error);
-}
-
-bool catalog_forget_group(GbCatalog *catalog, int64_t id, GbError *error)
-{
-    return catalog_execute(catalog, "SELECT gobble.forget_group($1)", PARAMS(param_bigint(id)),
-                           error);
+    return catalog_query_boolean(catalog, arena, "SELECT gobble.request_merge($1)",
+                       PARAMS(param_string(dataset)), is_pending, error);
 }

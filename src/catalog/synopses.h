@@ -32,11 +32,3 @@ bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const
 /* As a tenant: calls the keeper if a merge is due, and says whether one is worth waiting for. */
 bool catalog_request_merge(GbCatalog *catalog, GbArena *arena, const char *dataset,
                            bool *is_pending, GbError *error);
-
-typedef GB_ARRAY(GbGroupRecord) GbGroupRecords;
-
-bool catalog_groups_to_delete(GbCatalog *catalog, GbArena *arena, GbGroupRecords *groups,
-                              GbError *error);
-
-/* Once its object is deleted. */
-bool catalog_forget_group(GbCatalog *catalog, int64_t id, GbError *error);

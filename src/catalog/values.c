@@ -20,6 +20,11 @@ static GbParam number_param(GbSqlType type, int64_t value, size_t size)
     return param;
 }
 
+GbParam param_boolean(bool value)
+{
+    return number_param(GB_SQL_BOOLEAN, value, 1);
+}
+
 GbParam param_integer(int32_t value)
 {
     return number_param(GB_SQL_INTEGER, value, sizeof(value));
@@ -43,6 +48,11 @@ GbParam param_text(GbBytes text)
 GbParam param_string(const char *string)
 {
     return param_text(bytes_of(string));
+}
+
+GbParam param_optional_string(const char *string)
+{
+    return string ? param_string(string) : (GbParam){.type = GB_SQL_TEXT};
 }
 
 GbParam param_bytea(const void *data, size_t size)
@@ -116,4 +126,13 @@ double result_double(const GbResult *result, size_t row, size_t column)
 int64_t result_time(const GbResult *result, size_t row, size_t column)
 {
     return result_integer(result, row, column) + POSTGRES_EPOCH;
+}
+
+GbSha256 result_sha256(const GbResult *result, size_t row, size_t column)
+{
+    GbSha256 hash = {0};
+    GbBytes cell = result_bytes(result, row, column);
+    if (cell.length == sizeof(hash))
+        memcpy(&hash, cell.data, sizeof(hash));
+    return hash;
 }

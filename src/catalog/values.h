@@ -4,10 +4,12 @@
 #include <stdint.h>
 
 #include "common/buffer.h"
+#include "common/hash.h"
 
 /* The OIDs of built-in types, which never change. */
 typedef enum {
     GB_SQL_UNKNOWN = 0,
+    GB_SQL_BOOLEAN = 16,
     GB_SQL_BYTEA = 17,
     GB_SQL_BIGINT = 20,
     GB_SQL_INTEGER = 23,
@@ -31,11 +33,13 @@ typedef struct {
     ((GbParams){(const GbParam[]){__VA_ARGS__}, COUNT_OF(((const GbParam[]){__VA_ARGS__}))})
 #define NO_PARAMS ((GbParams){NULL, 0})
 
+GbParam param_boolean(bool value);
 GbParam param_integer(int32_t value);
 GbParam param_bigint(int64_t value);
 GbParam param_time(int64_t time);
 GbParam param_text(GbBytes text);
 GbParam param_string(const char *string);
+GbParam param_optional_string(const char *string);
 GbParam param_bytea(const void *data, size_t size);
 
 /* What goes on the wire; `data` is NULL for a NULL. */
@@ -75,3 +79,4 @@ static inline const char *result_string(const GbResult *result, size_t row, size
 int64_t result_integer(const GbResult *result, size_t row, size_t column);
 double result_double(const GbResult *result, size_t row, size_t column);
 int64_t result_time(const GbResult *result, size_t row, size_t column);
+GbSha256 result_sha256(const GbResult *result, size_t row, size_t column);

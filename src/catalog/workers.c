@@ -1,17 +1,29 @@
 #include "catalog/workers.h"
 
-bool catalog_announce_worker(GbCatalog *catalog, const char *host, uint16_t port,
-                             const char *secret, GbError *error)
+bool catalog_announce_worker(GbCatalog *catalog, GbArena *arena, const GbLease *lease,
+                             int64_t *erasures, GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.announce_worker($1, $2, $3)",
-                           PARAMS(param_string(host), param_integer(port), param_string(secret)),
-                           error);
+    GbParams params = PARAMS(param_string(lease->address.host), param_integer(lease->address.port),
+                             param_string(lease->secret), param_bigint(lease->erasures));
+    return catalog_query_integer(catalog, arena, "SELECT gobble.announce_worker($1, $2, $3, $4)",
+                                 params, erasures, error);
 }
 
-bool catalog_retire_worker(GbCatalog *catalog, const char *host, uint16_t port, const char *secret,
-                           GbError *error)
+bool catalog_retire_worker(GbCatalog *catalog, const GbLease *lease, GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.retire_worker($1, $2, $3)",
-                           PARAMS(param_string(host), param_integer(port), param_string(secret)),
-                           error);
+    GbParams params = PARAMS(param_string(lease->address.host), param_integer(lease->address.port),
+                             param_string(lease->secret));
+    return catalog_execute(catalog, "SELECT gobble.retire_worker($1, $2, $3)", params, error);
+}
+
+bool catalog_cacheable_keys(GbCatalog *catalog, GbArena *arena, GbResult *keys, GbError *error)
+{
+    return catalog_query(catalog, arena, "SELECT * FROM gobble.cacheable_keys()", NO_PARAMS, keys,
+                         error);
+}
+
+bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t segment_id, GbError *error)
+{
+    return catalog_execute(catalog, "SELECT gobble.suspect_synopsis($1)",
+                           PARAMS(param_bigint(segment_id)), error);
 }

@@ -1,16 +1,28 @@
-/* How a worker makes itself known to backends. */
+/* How a worker makes itself known to backends, and what else it has to do with the catalog. */
 #pragma once
 
 #include "catalog/connection.h"
+#include "common/address.h"
 #include "common/clock.h"
 
 /* How often to announce. A lease lasts five times as long. */
 #define GB_WORKER_ANNOUNCE_INTERVAL (3 * GB_SECOND)
 
-/* Takes or renews the lease on this address, in place of any earlier worker there. */
-bool catalog_announce_worker(GbCatalog *catalog, const char *host, uint16_t port,
-                             const char *secret, GbError *error);
+typedef struct {
+    GbAddress address;
+    const char *secret;
+    int64_t erasures; /* the instance's count when the worker last cleaned its caches */
+} GbLease;
+
+/* Takes or renews the lease, in place of any earlier worker there, and gives that count now. */
+bool catalog_announce_worker(GbCatalog *catalog, GbArena *arena, const GbLease *lease,
+                             int64_t *erasures, GbError *error);
 
 /* Gives the lease up, unless another worker has taken the address since. */
-bool catalog_retire_worker(GbCatalog *catalog, const char *host, uint16_t port, const char *secret,
-                           GbError *error);
+bool catalog_retire_worker(GbCatalog *catalog, const GbLease *lease, GbError *error);
+
+/* One column, with the key of every object that some query may still read. */
+bool catalog_cacheable_keys(GbCatalog *catalog, GbArena *arena, GbResult *keys, GbError *error);
+
+/* Asks the keeper to rebuild a segment's synopses. */
+bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t segment_id, GbError *error);

@@ -14,8 +14,12 @@
     X(sql_command) \
     X(seal_command) \
     X(compact_command) \
+    X(purge_command) \
     X(tag_command) \
     X(manifest_command) \
+    X(gc_command) \
+    X(verify_command) \
+    X(recover_command) \
     X(generate_command) \
     X(gateway_command) \
     X(worker_command) \

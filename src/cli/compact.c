@@ -46,7 +46,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
     GbProgress display = progress_start("Compacting", "segments");
     SegmentCounts counts = {0};
     bool compacted =
-        compact(&wait, &display, &counts, error) && keeper_wait_for_groups(&wait, error);
+        compact(&wait, &display, &counts, error) && keeper_wait_until_settled(&wait, error);
     progress_clear(&display);
     catalog_close(wait.catalog);
 

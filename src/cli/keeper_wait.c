@@ -1,5 +1,6 @@
 #include "cli/keeper_wait.h"
 
+#include "catalog/journal.h"
 #include "catalog/synopses.h"
 #include "common/clock.h"
 
@@ -41,12 +42,14 @@ bool keeper_wait_pause(GbKeeperWait *wait, bool keeper_is_running, GbError *erro
     return true;
 }
 
-bool keeper_wait_for_groups(GbKeeperWait *wait, GbError *error)
+bool keeper_wait_until_settled(GbKeeperWait *wait, GbError *error)
 {
+    int64_t since = 0;
     wait->pause = FIRST_PAUSE;
     do {
         bool is_pending = false;
-        if (!catalog_request_merge(wait->catalog, wait->arena, wait->dataset, &is_pending, error))
+        if (!catalog_request_merge(wait->catalog, wait->arena, wait->dataset, &is_pending, error) ||
+            (!is_pending && !catalog_request_journal(wait->catalog, wait->arena, wait->dataset, &since, &is_pending, error)))
             return false;
         if (!is_pending)
             return true;

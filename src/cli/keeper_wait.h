@@ -19,5 +19,6 @@ bool keeper_wait_begin(const GbInvocation *invocation, const char *application, 
 /* Sleeps until it is time to look again. Fails once no keeper has been running for a while. */
 bool keeper_wait_pause(GbKeeperWait *wait, bool keeper_is_running, GbError *error);
 
-/* Waits until filters are merged, so that lookups are as cheap as they will get. */
-bool keeper_wait_for_groups(GbKeeperWait *wait, GbError *error);
+/* Waits until filters are merged, so that lookups are as cheap as they will get, and until the
+ * journal has what has been done. */
+bool keeper_wait_until_settled(GbKeeperWait *wait, GbError *error);

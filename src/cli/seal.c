@@ -47,7 +47,7 @@ static bool seal(GbKeeperWait *wait, GbProgress *display, GbError *error)
 bool seal_and_wait(GbKeeperWait *wait, GbError *error)
 {
     GbProgress display = progress_start("Sealing", "events");
-    bool sealed = seal(wait, &display, error) && keeper_wait_for_groups(wait, error);
+    bool sealed = seal(wait, &display, error) && keeper_wait_until_settled(wait, error);
     progress_clear(&display);
     return sealed;
 }

@@ -22,6 +22,7 @@ static const GbHeading dataset_headings[GB_STATUS_CELL_COUNT] = {
     [GB_STATUS_BYTES] = {.name = "bytes", .kind = GB_CELL_SIZE},
     [GB_STATUS_SYNOPSIS_BYTES] = {.name = "synopsis_bytes", .kind = GB_CELL_SIZE},
     [GB_STATUS_SEAL_ERROR] = {.name = "seal_error"},
+    [GB_STATUS_UPKEEP_ERROR] = {.name = "upkeep_error"},
 };
 
 static const char *gateway_location(const GbInstance *instance)

@@ -65,6 +65,13 @@ void lru_destroy(GbLru *lru)
     arena_destroy(lru->arena);
 }
 
+void lru_clear(GbLru *lru)
+{
+    pthread_mutex_lock(&lru->lock);
+    evict_down_to(lru, 0);
+    pthread_mutex_unlock(&lru->lock);
+}
+
 static struct Bucket *bucket_of(GbLru *lru, GbBytes key)
 {
     return &lru->buckets[hash64(key) % BUCKET_COUNT];

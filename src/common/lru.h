@@ -16,6 +16,9 @@ GbLru *lru_create(size_t capacity_bytes);
 /* Nothing may still be held. */
 void lru_destroy(GbLru *lru);
 
+/* Evicts everything. */
+void lru_clear(GbLru *lru);
+
 /* Holds and returns the key's entry, or NULL. */
 GbLruEntry *lru_find(GbLru *lru, GbBytes key);
 

@@ -6,11 +6,17 @@
 #include "query/task.h"
 #include "store/cache.h"
 
+/* A segment whose synopsis a query could not use, until the catalog has been told. */
+typedef struct {
+    _Atomic int64_t segment_id; /* or 0 */
+} GbSuspect;
+
 typedef struct {
     GbCache *ranges;
     GbLru *indexes; /* GbSegmentIndex, by object key */
     GbLru *blobs;   /* hot batches as they were sent, by tenant and hash */
     GbLru *batches; /* the same, decoded to GbEvents */
+    GbSuspect *suspect;
 } GbWorkerCaches;
 
 typedef struct {

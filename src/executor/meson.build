@@ -15,6 +15,7 @@ core_sources += files(
   'duckdb/statement.c',
   'duckdb/table_function.c',
   'hot.c',
+  'lease.c',
   'output.c',
   'plan.c',
   'run.c',

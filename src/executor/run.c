@@ -29,6 +29,17 @@ static void stream_rows(void *context, size_t index, size_t lane)
     scan_reader_destroy(reader);
 }
 
+/* A scan finds nothing wanting but the objects of its segments, which the message names. */
+static bool name_the_way_out(GbError *error)
+{
+    if (!error_means_absent(error))
+        return false;
+
+    error->kind = GB_ERROR_CORRUPT;
+    return error_hint(error, "Run `gobble verify`. Put the object back from a backup, or give up its "
+                             "events with SELECT gobble.set_aside('OBJECT').");
+}
+
 static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *channel,
                      GbTaskStats *stats, GbError *error)
 {
@@ -56,7 +67,7 @@ bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStat
         return false;
 
     bool succeeded = hot_gather(job, channel, error) && failpoint("worker.task", error) &&
-                     run_plan(job, engine, channel, stats, error);
+                     (run_plan(job, engine, channel, stats, error) || name_the_way_out(error));
     hot_release(job);
     return succeeded;
 }

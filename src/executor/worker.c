@@ -8,13 +8,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "catalog/workers.h"
+#include "common/clock.h"
 #include "common/address.h"
 #include "common/limits.h"
 #include "common/log.h"
 #include "common/random.h"
 #include "common/shutdown.h"
-#include "executor/session.h"
+#include "executor/lease.h"
 
 enum {
     SECRET_SIZE = 32,
@@ -43,25 +43,10 @@ typedef struct {
     GB_ARRAY(GbSession *) sessions;
 } Server;
 
-static void *keep_announcing(void *argument)
+static void *keep_lease(void *argument)
 {
     const Server *server = argument;
-    GbAddress address = server->address;
-    GbCatalog *catalog = catalog_open(server->options->catalog, "gobble worker");
-    GbError error;
-
-    bool announced = true;
-    do {
-        bool was_announced = announced;
-        announced = catalog_announce_worker(catalog, address.host, address.port,
-                                            server->worker.secret, &error);
-        if (was_announced && !announced)
-            log_failure(&error, "cannot announce the worker; trying again");
-    } while (!shutdown_wait(announced ? GB_WORKER_ANNOUNCE_INTERVAL : GB_SECOND / 5));
-
-    if (!catalog_retire_worker(catalog, address.host, address.port, server->worker.secret, &error))
-        log_failure(&error, "cannot give up the lease; it will lapse");
-    catalog_close(catalog);
+    lease_keep(server->options->catalog, server->address, &server->worker);
     return NULL;
 }
 
@@ -142,7 +127,7 @@ static bool listen_and_serve(Server *server, GbError *error)
         return false;
 
     pthread_t announcer;
-    if (pthread_create(&announcer, NULL, keep_announcing, server) != 0) {
+    if (pthread_create(&announcer, NULL, keep_lease, server) != 0) {
         close(listener);
         return error_set(error, GB_ERROR_UNAVAILABLE, "cannot start a thread");
     }
@@ -165,6 +150,7 @@ static bool serve_from_store(Server *server, GbStore *store, GbError *error)
     if (!worker->caches.ranges)
         return false;
 
+    worker->caches.suspect = ARENA_NEW(server->arena, GbSuspect);
     worker->caches.indexes = lru_create(INDEXES_SHARE * percent);
     worker->caches.blobs = lru_create(BLOBS_SHARE * percent);
     worker->caches.batches = lru_create(BATCHES_SHARE * percent);

@@ -63,6 +63,15 @@ static void replay(GbPendingWrite *write, const GbReceipt *earlier)
     error_fill_hint(&write->error, "Give each distinct request a key of its own.");
 }
 
+static bool has_expired_events(const GbWriteRequest *request, int64_t retention)
+{
+    for (size_t i = 0; retention > 0 && i < request->batch_count; i++) {
+        if (request->batches[i]->batch.min_time < request->ingest_time - retention)
+            return true;
+    }
+    return false;
+}
+
 static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *error)
 {
     const GbWriteRequest *request = write->request;
@@ -77,6 +86,11 @@ static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *erro
         return false;
 
     GbSchemaWarnings warnings = discovery_warnings(schema, write->arena, tally);
+    if (has_expired_events(request, schema->limits.retention)) {
+        ARRAY_PUSH(write->arena, &warnings,
+                   "some events are already past the dataset's retention; they are stored, and "
+                   "will expire soon after they are sealed");
+    }
     write->reply =
         request->make_reply(request->reply_context, write->arena, warnings.items, warnings.count);
     return true;

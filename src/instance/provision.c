@@ -40,7 +40,7 @@ static bool ensure_role_logins(const GbInstance *instance, GbCatalog *catalog, G
     return true;
 }
 
-static bool ensure_tenant(const GbInstance *instance, GbCatalog *catalog, const char *tenant,
+bool instance_provision_tenant(const GbInstance *instance, GbCatalog *catalog, const char *tenant,
                           GbError *error)
 {
     GbArena *arena = instance->arena;
@@ -102,7 +102,7 @@ bool instance_provision(const GbInstance *instance, GbError *error)
     GbCatalog *catalog = catalog_open(admin, APPLICATION);
     bool provisioned = install(instance, catalog, error) &&
                        ensure_role_logins(instance, catalog, error) &&
-                       ensure_tenant(instance, catalog, GB_DEFAULT_TENANT, error);
+                       instance_provision_tenant(instance, catalog, GB_DEFAULT_TENANT, error);
     catalog_close(catalog);
     return provisioned;
 }

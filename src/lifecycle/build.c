@@ -1,10 +1,9 @@
 #include "lifecycle/build.h"
 
-#include <inttypes.h>
-
 #include "common/failpoint.h"
 #include "common/limits.h"
 #include "lifecycle/census.h"
+#include "lifecycle/objects.h"
 #include "segment/writer.h"
 #include "synopsis/build.h"
 
@@ -64,36 +63,13 @@ GbSegmentRecord build_outline(const GbBuildSetting *setting, GbArena *arena, GbP
     return segment;
 }
 
-/* A store's ETag proves nothing in general, so the object is read back. */
-static bool verify_object(const GbBuildSetting *setting, GbArena *arena,
-                          const GbObjectRecord *object, GbError *error)
-{
-    uint64_t size = 0;
-    if (!store_size(setting->store, object->key, &size, setting->io, error))
-        return false;
-    if (size != object->bytes)
-        return error_set(error, GB_ERROR_CORRUPT,
-                         "the store holds %" PRIu64 " bytes of %s, where %" PRIu64 " were written",
-                         size, object->key, object->bytes);
-
-    GbStoreRead read = {.key = object->key, .length = size, .into = arena_alloc(arena, size, 1)};
-    if (size > 0 && !store_read(setting->store, &read, 1, setting->io, error))
-        return false;
-
-    GbSha256 stored = hash_sha256((GbBytes){read.into, size});
-    if (memcmp(&stored, &object->sha256, sizeof(stored)) != 0)
-        return error_set(error, GB_ERROR_CORRUPT, "the store's copy of %s is not what was written",
-                         object->key);
-    return true;
-}
-
-static bool store_object(const GbBuildSetting *setting, GbArena *arena, GbBytes content,
+static bool store_object(const GbBuildSetting *setting, GbBytes content,
                          GbObjectRecord *object, GbError *error)
 {
     object->bytes = content.length;
     object->sha256 = hash_sha256(content);
     return store_put(setting->store, object->key, content, setting->io, error) &&
-           failpoint("build-stored", error) && verify_object(setting, arena, object, error);
+           failpoint("build-stored", error) && object_verify(setting->store, object, setting->io, error);
 }
 
 static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,
@@ -123,7 +99,7 @@ static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena
         if (field.field_id != 0)
             ARRAY_PUSH(arena, &segment->statistics, field);
     }
-    return store_object(setting, scratch, written.object, &segment->parquet, error);
+    return store_object(setting, written.object, &segment->parquet, error);
 }
 
 static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,
@@ -131,7 +107,7 @@ static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbAren
 {
     GbBuffer object = {.arena = scratch};
     segment->synopses = synopses_build(arena, pivot, setting->synopsis_policy, &object);
-    return store_object(setting, scratch, buffer_bytes(&object), &segment->synopsis, error);
+    return store_object(setting, buffer_bytes(&object), &segment->synopsis, error);
 }
 
 bool build_segment(const GbBuildSetting *setting, GbArena *arena, GbPart rows,

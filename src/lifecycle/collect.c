@@ -1,29 +1,54 @@
-#include "catalog/collection.h"
-#include "common/failpoint.h"
-#include "lifecycle/duty.h"
+#include "lifecycle/collect.h"
 
-static bool delete_segment(const GbDutyContext *context, const GbDoomedSegment *segment,
-                           GbError *error)
+#include "common/failpoint.h"
+#include "lifecycle/objects.h"
+
+static bool delete_objects(const GbDutyContext *context, const GbDoomed *doomed, GbError *error)
 {
-    return failpoint("collect-deleting", error) &&
-           store_delete(context->store, segment->key, context->io, error) &&
-           store_delete(context->store, segment->synopsis_key, context->io, error) &&
+    if (doomed->is_group)
+        return store_delete(context->store, doomed->key, context->io, error);
+
+    static const char *const extensions[] = {"parquet", "synopsis", "record"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        const char *key = object_sibling(context->arena, doomed->key, extensions[i]);
+        if (!store_delete(context->store, key, context->io, error))
+            return false;
+    }
+    return true;
+}
+
+static bool delete_doomed(const GbDutyContext *context, const GbDoomed *doomed, GbError *error)
+{
+    return failpoint("collect-deleting", error) && delete_objects(context, doomed, error) &&
            failpoint("collect-deleted", error) &&
-           catalog_finish_deleting(context->catalog, segment->id, error);
+           catalog_forget_deleted(context->catalog, doomed, error);
+}
+
+bool collect_retired(const GbDutyContext *context, const GbCollection *collection, bool *has_more,
+                     GbError *error)
+{
+    GbCatalog *catalog = context->catalog;
+    GbDoomedList list = {0};
+    if (collection->is_dry_run
+            ? !catalog_collectable(catalog, context->arena, collection->grace, &list, error)
+            : !catalog_begin_deleting(catalog, context->arena, collection->grace, &list, error))
+        return false;
+
+    for (size_t i = 0; i < list.count; i++) {
+        const GbDoomed *doomed = &list.items[i];
+        if (!collection->is_dry_run && !delete_doomed(context, doomed, error))
+            return false;
+        if (collection->on_deleted)
+            collection->on_deleted(collection->context, doomed->key, doomed->bytes, doomed->reason);
+    }
+
+    *has_more = list.count > 0 && !collection->is_dry_run;
+    return true;
 }
 
 bool collect_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
-    GbDoomedSegments segments = {0};
-    if (!catalog_tidy(context->catalog, error) ||
-        !catalog_segments_to_delete(context->catalog, context->arena, &segments, error))
-        return false;
-
-    for (size_t i = 0; i < segments.count; i++) {
-        if (!delete_segment(context, &segments.items[i], error))
-            return false;
-    }
-
-    *has_more = segments.count > 0;
-    return true;
+    return catalog_expire_segments(context->catalog, context->arena, error) &&
+           collect_retired(context, &(GbCollection){.grace = GB_POLICY_GRACE}, has_more, error) &&
+           catalog_tidy(context->catalog, error);
 }

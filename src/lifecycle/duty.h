@@ -21,11 +21,20 @@ GbDutyRound seal_round;
 /* Merges some small segments into one. Failures are recorded in the same way. */
 GbDutyRound compact_round;
 
+/* Purges, trims or repairs one segment, likewise. */
+GbDutyRound mend_round;
+
 /* Discovers the fields of batches from SQL, and finishes what a gateway could not. */
 GbDutyRound discover_round;
 
-/* Merges the equality filters of some segments into a group, or deletes replaced groups. */
+/* Merges the equality filters of some segments into a group. */
 GbDutyRound group_round;
 
-/* Deletes the objects of failed builds and dropped datasets, and tidies the catalog. */
+/* Brings the journal of one dataset up to date. */
+GbDutyRound journal_round;
+
+/* Expires segments, deletes the objects that nothing needs, and tidies the catalog. */
 GbDutyRound collect_round;
+
+/* Looks through the store for orphans, if it is time to. */
+GbDutyRound sweep_round;

@@ -1,22 +1,8 @@
-/* Building the level above the segment, and deleting what it replaces. */
+/* Building the level above the segment. */
 #include "catalog/synopses.h"
 #include "common/failpoint.h"
 #include "common/log.h"
 #include "lifecycle/duty.h"
-
-static bool delete_retired(const GbDutyContext *context, GbError *error)
-{
-    GbGroupRecords groups = {0};
-    if (!catalog_groups_to_delete(context->catalog, context->arena, &groups, error))
-        return false;
-
-    for (size_t i = 0; i < groups.count; i++) {
-        if (!store_delete(context->store, groups.items[i].key, context->io, error) ||
-            !catalog_forget_group(context->catalog, groups.items[i].id, error))
-            return false;
-    }
-    return true;
-}
 
 /* The object is not read back: its pages prove themselves, and no answer depends on it. */
 static bool build_group(const GbDutyContext *context, const GbGroupClaim *claim, GbError *error)
@@ -39,7 +25,7 @@ bool group_round(const GbDutyContext *context, bool *has_more, GbError *error)
     if (!catalog_claim_group(context->catalog, context->arena, &claim, error))
         return false;
     if (claim.record.id == 0)
-        return delete_retired(context, error);
+        return true;
 
     *has_more = build_group(context, &claim, error);
     return *has_more;

@@ -23,21 +23,30 @@ typedef struct {
 /* These take turns, so that the keeper never holds the events of more than one full segment. */
 static bool build_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
-    if (!seal_round(context, has_more, error))
-        return false;
+    static GbDutyRound *const rounds[] = {seal_round, mend_round, compact_round};
 
-    arena_reset(context->arena);
-    bool has_more_to_merge = false;
-    bool compacted = compact_round(context, &has_more_to_merge, error);
-    *has_more |= has_more_to_merge;
-    return compacted;
+    /* One kind of work that keeps failing must not starve the others. */
+    bool succeeded = true;
+    for (size_t i = 0; i < COUNT_OF(rounds) && !context->io->canceled; i++) {
+        bool goes_on = false;
+        GbError failure;
+        if (!rounds[i](context, &goes_on, &failure) && succeeded) {
+            succeeded = false;
+            *error = failure;
+        }
+        *has_more |= goes_on;
+        arena_reset(context->arena);
+    }
+    return succeeded;
 }
 
 static const Duty duties[] = {
     {"building segments", GB_SEALER_APPLICATION, build_round, GB_SECOND, true},
     {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, true},
     {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, true},
-    {"collecting", "gobble collector", collect_round, 2 * GB_SECOND, false},
+    {"journaling", "gobble journalist", journal_round, GB_SECOND, true},
+    {"collecting", "gobble collector", collect_round, GB_SECOND, false},
+    {"sweeping the store", "gobble sweeper", sweep_round, GB_MINUTE, false},
 };
 
 typedef struct {

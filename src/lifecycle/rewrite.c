@@ -1,30 +1,38 @@
 #include "lifecycle/rewrite.h"
 
 #include "lifecycle/order.h"
-#include "lifecycle/sealed_rows.h"
 
-static bool read_sources(const GbDutyContext *context, const GbSourceSegments *sources,
-                         GbLoadedRows *loaded, GbError *error)
+bool rewrite_read(const GbDutyContext *context, const GbIdList *ids, GbSourceSegments *sources,
+                  GbSealedRows *sealed, GbError *error)
 {
-    int64_t unreadable_id = 0;
-    if (sealed_rows_read(context, sources, loaded, &unreadable_id, error))
+    *sealed = (GbSealedRows){0};
+    if (!catalog_source_segments(context->catalog, context->arena, ids, sources, error))
+        return false;
+    if (sources->count == 0 || sources->count != ids->count)
+        return error_set(error, GB_ERROR_UNAVAILABLE, "a segment was replaced in the meantime");
+    if (sealed_rows_read(context, sources, sealed, error))
         return true;
 
     GbError ignored;
-    if (unreadable_id != 0)
-        catalog_pass_over_segment(context->catalog, unreadable_id, error->message, &ignored);
+    if (sealed->unreadable_id != 0)
+        catalog_pass_over_segment(context->catalog, sealed->unreadable_id, error->message, &ignored);
     return false;
+}
+
+static bool keeps(const GbRewrite *rewrite, const GbEventRef *row)
+{
+    return !rewrite->has_filter ||
+           (row->time >= rewrite->expired_before && !runs_contain(&rewrite->purged_ids, row->id));
 }
 
 static GbPart filter_rows(GbRewrite *rewrite, const GbLoadedRows *loaded)
 {
     GbPart part = {.rows = loaded->rows.items};
     for (size_t i = 0; i < loaded->rows.count; i++) {
-        if (!rewrite->keeps || rewrite->keeps(rewrite->filter_context, part.rows[i].id))
+        if (keeps(rewrite, &part.rows[i]))
             part.rows[part.count++] = part.rows[i];
     }
 
-    rewrite->kept = part.count;
     rewrite->left_out = loaded->rows.count - part.count;
     return part;
 }
@@ -43,22 +51,16 @@ static bool build_from(GbBuildJob *job, GbPart part, GbError *error)
 
 bool rewrite_segments(GbBuildJob *job, GbRewrite *rewrite, GbError *error)
 {
-    const GbDutyContext *context = job->context;
     GbSourceSegments sources = {0};
-    if (!catalog_source_segments(context->catalog, context->arena, &rewrite->source_ids, &sources,
-                                 error))
-        return false;
-    if (sources.count == 0 || sources.count != rewrite->source_ids.count)
-        return error_set(error, GB_ERROR_UNAVAILABLE, "a segment was replaced in the meantime");
-
-    GbLoadedRows loaded = loaded_rows_create(context->arena);
-    bool succeeded = read_sources(context, &sources, &loaded, error);
+    GbSealedRows sealed;
+    bool succeeded = rewrite_read(job->context, &rewrite->source_ids, &sources, &sealed, error);
     if (succeeded) {
-        GbPart part = filter_rows(rewrite, &loaded);
+        GbPart part = filter_rows(rewrite, &sealed.loaded);
         part.partition = sources.items[0].partition;
-        succeeded = part.count == 0 || build_from(job, part, error);
+        bool is_needless = rewrite->needs_loss && rewrite->left_out == 0;
+        succeeded = part.count == 0 || is_needless || build_from(job, part, error);
     }
 
-    loaded_rows_release(&loaded);
+    loaded_rows_release(&sealed.loaded);
     return succeeded;
 }

@@ -2,21 +2,26 @@
 #pragma once
 
 #include "lifecycle/job.h"
-
-typedef bool GbEventFilter(const void *context, int64_t event_id);
+#include "lifecycle/sealed_rows.h"
 
 typedef struct {
     GbIdList source_ids;
-    GbEventFilter *keeps; /* NULL keeps every event */
-    const void *filter_context;
 
-    /* Filled in by rewrite_segments. */
-    uint64_t kept;
-    uint64_t left_out;
+    /* The events to leave out, if there is a filter. */
+    bool has_filter;
+    GbRuns purged_ids;
+    int64_t expired_before;
+    bool needs_loss; /* nothing is built unless some event is left out */
+
+    uint64_t left_out; /* filled in by rewrite_segments */
 } GbRewrite;
+
+/* As sealed_rows_read, given ids. A segment that cannot be read is marked as such. */
+bool rewrite_read(const GbDutyContext *context, const GbIdList *ids, GbSourceSegments *sources,
+                  GbSealedRows *sealed, GbError *error);
 
 /*
  * Builds the segment, unless no event is kept. The caller publishes the job's segments in place of
- * the sources, through gobble.replace_segments. A source that cannot be read is marked as such.
+ * the sources, through gobble.replace_segments.
  */
 bool rewrite_segments(GbBuildJob *job, GbRewrite *rewrite, GbError *error);

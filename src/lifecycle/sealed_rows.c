@@ -36,9 +36,12 @@ static bool list_blocks(Reading *reading, const GbSourceSegment *source, GbBytes
         return error_set(error, GB_ERROR_CORRUPT, "object %s does not match its SHA-256", key);
 
     GbCursor cursor = cursor_over(object);
-    cursor_take(&cursor, source->index_offset);
-    const GbSegmentIndex *index = segment_index_decode(
-        reading->scratch, key, cursor_take(&cursor, source->index_length), error);
+    cursor_take(&cursor, source->index.offset);
+    GbBytes index_bytes = cursor_take(&cursor, source->index.length);
+    if (cursor.failed || hash64(index_bytes) != source->index.checksum)
+        return error_set(error, GB_ERROR_CORRUPT, "the catalog misplaces the index of %s", key);
+
+    const GbSegmentIndex *index = segment_index_decode(reading->scratch, key, index_bytes, error);
     if (!index)
         return false;
 
@@ -106,11 +109,25 @@ static bool restore_blocks(Reading *reading, GbArena *arena, int64_t *unreadable
 }
 
 bool sealed_rows_read(const GbDutyContext *context, const GbSourceSegments *sources,
-                      GbLoadedRows *loaded, int64_t *unreadable_id, GbError *error)
+                      GbSealedRows *sealed, GbError *error)
 {
-    Reading reading = {.scratch = arena_create(), .loaded = loaded};
-    bool read = fetch_objects(&reading, context, sources, unreadable_id, error) &&
-                restore_blocks(&reading, context->arena, unreadable_id, error);
+    *sealed = (GbSealedRows){.loaded = loaded_rows_create(context->arena)};
+    Reading reading = {.scratch = arena_create(), .loaded = &sealed->loaded};
+    bool read = fetch_objects(&reading, context, sources, &sealed->unreadable_id, error) &&
+                restore_blocks(&reading, context->arena, &sealed->unreadable_id, error);
+
+    for (size_t i = 0; i < reading.blocks.count; i++) {
+        const Block *block = &reading.blocks.items[i];
+        ARRAY_PUSH(context->arena, &sealed->blocks, segment_block_info(block->index, block->number));
+    }
     arena_destroy(reading.scratch);
     return read;
+}
+
+GbPivot *sealed_rows_pivot(GbArena *arena, const GbSealedRows *sealed)
+{
+    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, sealed->blocks.count + 1);
+    for (size_t i = 0; i < sealed->blocks.count; i++)
+        starts[i + 1] = starts[i] + sealed->blocks.items[i].row_count;
+    return pivot_build(arena, sealed->loaded.rows.items, starts, sealed->blocks.count);
 }

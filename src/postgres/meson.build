@@ -3,6 +3,8 @@ extension_sources = files(
   'bridge.c',
   'dataset.c',
   'datum.c',
+  'home.c',
+  'horizon.c',
   'module.c',
   'plan/base.c',
   'plan/columns.c',

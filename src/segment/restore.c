@@ -136,6 +136,7 @@ bool segment_restore_block(GbArena *arena, const GbSegmentIndex *index, size_t b
         .rows.count = index->blocks[block].info.row_count,
         .events = events_create(arena),
     };
+    restoring.group.results = scratch;
 
     bool restored = point_at_chunks(&restoring.group, object, error) &&
                     read_leaves(&restoring, error) && make_events(&restoring, rows, error);

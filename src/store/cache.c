@@ -63,6 +63,11 @@ void cache_close(GbCache *cache)
     arena_destroy(cache->arena);
 }
 
+void cache_keep_only(GbCache *cache, const GbBytes *keys, size_t count)
+{
+    copies_keep_only(cache->copies, keys, count);
+}
+
 static bool matches(const char *data, GbExtent extent, bool self_checking)
 {
     GbBytes bytes = {data, extent.length};

@@ -43,3 +43,6 @@ bool cache_read_optional(GbCache *cache, GbArena *arena, GbCacheRead *reads, siz
 /* Fetches what is not cached, ahead of reading it. Nearly free for the rest; counts no bytes. */
 bool cache_prefetch(GbCache *cache, const GbCacheRead *reads, size_t count, GbIo *io,
                     GbError *error);
+
+/* Removes from the disk what it holds of any object but these. */
+void cache_keep_only(GbCache *cache, const GbBytes *keys, size_t count);

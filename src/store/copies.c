@@ -39,6 +39,7 @@ struct GbCopy {
     uint64_t bytes;
     size_t holds;
     bool evicted;
+    bool is_kept; /* only within copies_keep_only */
     int descriptor;           /* -1 while closed */
     int64_t touched;          /* the file's time, which keeps the order of use over a restart */
     GbInternTable remembered; /* has an arena of its own, only while the copy is open */
@@ -209,6 +210,25 @@ GbCopy *copies_hold(GbCopies *copies, const char *key)
 
     pthread_mutex_unlock(&copies->lock);
     return NULL;
+}
+
+void copies_keep_only(GbCopies *copies, const GbBytes *keys, size_t count)
+{
+    pthread_mutex_lock(&copies->lock);
+    for (size_t i = 0; i < count; i++) {
+        GbCopy *copy = find(copies, hash64(keys[i]));
+        if (copy)
+            copy->is_kept = true;
+    }
+
+    GbCopy *next = NULL;
+    for (GbCopy *copy = TAILQ_FIRST(&copies->oldest_first); copy; copy = next) {
+        next = TAILQ_NEXT(copy, by_use);
+        if (!copy->is_kept)
+            evict(copies, copy);
+        copy->is_kept = false;
+    }
+    tidy_and_unlock(copies);
 }
 
 void copy_release(GbCopy *copy)

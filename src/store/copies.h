@@ -19,6 +19,9 @@ GbCopies *copies_open(const char *folder, uint64_t capacity_bytes, GbError *erro
 /* Nothing may still be held. */
 void copies_close(GbCopies *copies);
 
+/* Evicts the copy of every object but these. */
+void copies_keep_only(GbCopies *copies, const GbBytes *keys, size_t count);
+
 /* Holds the object's copy, which stays readable even if it is evicted. NULL if there is none. */
 GbCopy *copies_hold(GbCopies *copies, const char *key);
 

@@ -21,6 +21,8 @@ typedef struct {
     bool (*read)(void *state, const GbStoreRead *reads, size_t count, bool *absent, GbIo *io,
                  GbError *error);
     bool (*remove)(void *state, const char *key, GbIo *io, GbError *error);
+    bool (*list)(void *state, GbListVisitor *visit, void *context, GbIo *io, GbError *error);
+    bool (*abandon)(void *state, const GbListed *upload, GbIo *io, GbError *error);
 } GbStoreDriver;
 
 extern const GbStoreDriver folder_driver;
@@ -31,9 +33,3 @@ bool store_key_is_valid(const char *key);
 
 /* Returns false, with GB_ERROR_CANCELED, once the work is canceled. */
 bool io_check(const GbIo *io, GbError *error);
-
-/* Whether a failed read means that the store lacks the range, not that it could not be asked. */
-static inline bool error_means_absent(const GbError *error)
-{
-    return error->kind == GB_ERROR_NOT_FOUND || error->kind == GB_ERROR_CORRUPT;
-}

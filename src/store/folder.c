@@ -1,4 +1,5 @@
 /* A store in a local folder: an object is the file that its key names. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -7,15 +8,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/disk.h"
 #include "store/driver.h"
 
 /* Follows an object's name while it is written. Deleting the object removes this too. */
 #define PARTIAL_SUFFIX ".partial"
 
+enum {
+    PAGE_SIZE_LIMIT = 1000,
+};
+
 typedef struct {
     char text[PATH_MAX];
 } Path;
+
+typedef struct {
+    const char *root;
+    GbListVisitor *visit;
+    void *context;
+    GbArena *arena; /* of the page */
+    GbListing page;
+} Walk;
 
 static Path path_of(const char *root, const char *key, const char *suffix)
 {
@@ -130,6 +144,77 @@ static bool folder_remove(void *root, const char *key, GbIo *io, GbError *error)
     return true;
 }
 
+static bool turn_page(Walk *walk, GbError *error)
+{
+    bool visited = walk->page.count == 0 || walk->visit(walk->context, &walk->page, error);
+    walk->page = (GbListing){0};
+    arena_reset(walk->arena);
+    return visited;
+}
+
+static bool list_file(Walk *walk, const char *name, const struct stat *status, GbError *error)
+{
+    char *key = arena_strdup(walk->arena, name);
+    char *suffix = strrchr(key, '.');
+    bool is_partial = suffix && strcmp(suffix, PARTIAL_SUFFIX) == 0;
+    if (is_partial)
+        *suffix = '\0';
+
+    GbListed listed = {
+        .key = key,
+        .bytes = (uint64_t)status->st_size,
+        .written_at = (status->st_mtim.tv_sec * GB_SECOND) + (status->st_mtim.tv_nsec / 1000),
+        .upload_id = is_partial ? PARTIAL_SUFFIX : NULL,
+    };
+    ARRAY_PUSH(walk->arena, &walk->page, listed);
+    return walk->page.count < PAGE_SIZE_LIMIT || turn_page(walk, error);
+}
+
+/* `prefix` is empty or ends in a slash. Links are not followed, and what vanishes is passed over. */
+static bool list_folder(Walk *walk, const char *prefix, GbError *error)
+{
+    Path path = path_of(walk->root, prefix, "");
+    DIR *folder = opendir(path.text);
+    if (!folder)
+        return errno == ENOENT || error_from_errno(error, "cannot list %s", path.text);
+
+    bool listed = true;
+    for (struct dirent *entry = readdir(folder); listed && entry; entry = readdir(folder)) {
+        char key[GB_STORE_KEY_LIMIT];
+        struct stat status;
+        int length = snprintf(key, sizeof(key), "%s%s/", prefix, entry->d_name);
+        if (entry->d_name[0] == '.' || length >= (int)sizeof(key) ||
+            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+
+        if (S_ISDIR(status.st_mode) && strcmp(entry->d_name, "lost+found") != 0) {
+            listed = list_folder(walk, key, error);
+        } else if (S_ISREG(status.st_mode)) {
+            key[length - 1] = '\0';
+            listed = list_file(walk, key, &status, error);
+        }
+    }
+    closedir(folder);
+    return listed;
+}
+
+static bool folder_list(void *root, GbListVisitor *visit, void *context, GbIo *io, GbError *error)
+{
+    Walk walk = {.root = root, .visit = visit, .context = context, .arena = arena_create()};
+    io->requests++;
+
+    bool listed = list_folder(&walk, "", error) && turn_page(&walk, error);
+    arena_destroy(walk.arena);
+    return listed;
+}
+
+static bool folder_abandon(void *root, const GbListed *upload, GbIo *io, GbError *error)
+{
+    Path partial = path_of(root, upload->key, PARTIAL_SUFFIX);
+    io->requests++;
+    return remove_durably(partial.text) || error_from_errno(error, "cannot delete %s", partial.text);
+}
+
 const GbStoreDriver folder_driver = {
     .scheme = "file://",
     .open = folder_open,
@@ -137,4 +222,6 @@ const GbStoreDriver folder_driver = {
     .size = folder_size,
     .read = folder_read,
     .remove = folder_remove,
+    .list = folder_list,
+    .abandon = folder_abandon,
 };

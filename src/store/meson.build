@@ -5,7 +5,9 @@ core_sources += files(
   'folder.c',
   's3.c',
   's3_client.c',
+  's3_list.c',
   's3_request.c',
   's3_settings.c',
   'store.c',
+  'xml.c',
 )

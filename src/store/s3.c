@@ -3,6 +3,7 @@
 #include "common/log.h"
 #include "store/driver.h"
 #include "store/s3_client.h"
+#include "store/s3_list.h"
 
 /* Longer ranges and objects travel in parts of this size, side by side. */
 #define PART_SIZE (8 * GB_MIB)
@@ -49,6 +50,14 @@ static bool s3_size(void *client, const char *key, uint64_t *size, GbIo *io, GbE
     return has_a_byte || error->kind == GB_ERROR_CORRUPT;
 }
 
+static const char *upload_query(GbArena *arena, GbBytes id)
+{
+    GbBuffer query = {.arena = arena};
+    buffer_append_string(&query, "uploadId=");
+    s3_append_escaped(&query, id);
+    return buffer_string(&query);
+}
+
 static bool begin_upload(Upload *upload, GbError *error)
 {
     GbS3Request request = {
@@ -61,10 +70,7 @@ static bool begin_upload(Upload *upload, GbError *error)
     if (!s3_client_run(upload->client, upload->arena, &request, 1, upload->io, error))
         return false;
 
-    GbBuffer query = {.arena = upload->arena};
-    buffer_append_string(&query, "uploadId=");
-    s3_append_escaped(&query, s3_reply_element(&request, "UploadId"));
-    upload->id_query = buffer_string(&query);
+    upload->id_query = upload_query(upload->arena, s3_reply_element(&request, "UploadId"));
     return true;
 }
 
@@ -206,6 +212,20 @@ static bool s3_remove(void *client, const char *key, GbIo *io, GbError *error)
     return run_one(client, &request, io, error);
 }
 
+static bool s3_abandon(void *client, const GbListed *upload, GbIo *io, GbError *error)
+{
+    GbArena *arena = arena_create();
+    GbS3Request request = {
+        .method = "DELETE",
+        .key = upload->key,
+        .query = upload_query(arena, bytes_of(upload->upload_id)),
+        .may_be_absent = true,
+    };
+    bool is_gone = run_one(client, &request, io, error) || error->kind == GB_ERROR_CONFLICT;
+    arena_destroy(arena);
+    return is_gone;
+}
+
 const GbStoreDriver s3_driver = {
     .scheme = "s3://",
     .open = s3_open,
@@ -214,4 +234,6 @@ const GbStoreDriver s3_driver = {
     .size = s3_size,
     .read = s3_read,
     .remove = s3_remove,
+    .list = s3_list,
+    .abandon = s3_abandon,
 };

@@ -70,6 +70,11 @@ void s3_client_close(GbS3Client *client)
     curl_global_cleanup();
 }
 
+const char *s3_client_prefix(const GbS3Client *client)
+{
+    return client->settings.prefix;
+}
+
 static CURLM *take_pool(GbS3Client *client)
 {
     pthread_mutex_lock(&client->lock);
@@ -152,6 +157,8 @@ static bool settle(Run *run, Lane *lane, CURLcode result, GbError *error)
     *error = fault;
     if (lane->attempts > 1)
         error_prefix(error, "after %ld attempts", lane->attempts);
+    if (!request->key)
+        return error_context(error, "listing %s failed", run->settings->name);
     return error_context(error, "%s of object %s%s failed", request->method, run->settings->name,
                          request->key);
 }

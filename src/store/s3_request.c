@@ -5,9 +5,10 @@
 
 #include "common/hash.h"
 #include "common/limits.h"
+#include "store/xml.h"
 
-/* Replies other than ranges are short XML. The rest of a longer one is dropped. */
-#define REPLY_LIMIT (64 * GB_KIB)
+/* Replies other than ranges are XML, of which a listing is the longest. The rest is dropped. */
+#define REPLY_LIMIT (16 * GB_MIB)
 #define TRANSFER_BUFFER (256L * 1024)
 
 enum {
@@ -33,8 +34,8 @@ static const Refusal refusals[] = {
     {"NoSuchBucket", GB_ERROR_IO, "no such bucket",
      "Create the bucket, or correct the store's URL."},
     {"AccessDenied", GB_ERROR_IO, "access denied",
-     "Allow s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload and "
-     "s3:ListBucket."},
+     "Allow s3:GetObject, s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload, "
+     "s3:ListBucket and s3:ListBucketMultipartUploads."},
     {"InvalidAccessKeyId", GB_ERROR_IO, "access denied: unknown access key", CHECK_KEYS},
     {"SignatureDoesNotMatch", GB_ERROR_IO, "access denied: wrong secret key", CHECK_KEYS},
     {"InvalidToken", GB_ERROR_IO, "access denied: wrong session token", CHECK_KEYS},
@@ -89,8 +90,11 @@ static void describe(GbS3Attempt *attempt, GbArena *arena)
 {
     const GbS3Request *request = attempt->request;
     GbBuffer url = {.arena = arena};
-    buffer_append_string(&url, attempt->settings->base_url);
-    s3_append_key(&url, request->key);
+    buffer_append_string(&url, attempt->settings->bucket_url);
+    if (request->key) {
+        s3_append_key(&url, attempt->settings->prefix);
+        s3_append_key(&url, request->key);
+    }
     if (request->query)
         buffer_printf(&url, "?%s", request->query);
     curl_easy_setopt(attempt->handle, CURLOPT_URL, buffer_string(&url));
@@ -171,15 +175,8 @@ void s3_attempt_end(GbS3Attempt *attempt)
 
 GbBytes s3_reply_element(const GbS3Request *request, const char *name)
 {
-    const GbBuffer *reply = &request->reply;
-    const char *tag = arena_printf(reply->arena, "<%s>", name);
-    const char *start = reply->length ? memmem(reply->data, reply->length, tag, strlen(tag)) : NULL;
-    if (!start)
-        return (GbBytes){0};
-
-    start += strlen(tag);
-    const char *end = memchr(start, '<', (size_t)(reply->data + reply->length - start));
-    return end ? (GbBytes){start, (size_t)(end - start)} : (GbBytes){0};
+    GbBytes rest = buffer_bytes(&request->reply);
+    return xml_take_element(&rest, name);
 }
 
 static const char *header_of(const GbS3Attempt *attempt, const char *name)

@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *method;
-    const char *key;
+    const char *key;   /* NULL for a listing of the bucket */
     const char *query; /* escaped; may be NULL */
     GbBytes body;
 

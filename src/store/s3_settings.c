@@ -112,11 +112,8 @@ bool s3_settings_load(GbArena *arena, const char *location, GbS3Settings *settin
     GbBuffer url = {.arena = arena};
     if (!append_bucket(&url, bucket, settings->region, error))
         return false;
-    if (prefix) {
-        s3_append_key(&url, prefix);
-        buffer_put_u8(&url, '/');
-    }
-    settings->base_url = buffer_string(&url);
+    settings->bucket_url = buffer_string(&url);
+    settings->prefix = prefix ? arena_printf(arena, "%s/", prefix) : "";
 
     return read_count("AWS_MAX_ATTEMPTS", &settings->max_attempts, error) &&
            read_count("GOBBLE_S3_STALL_SECONDS", &settings->stall_seconds, error);

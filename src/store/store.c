@@ -117,3 +117,16 @@ bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error)
 {
     return may_start(key, io, error) && store->driver->remove(store->state, key, io, error);
 }
+
+bool store_list(GbStore *store, GbListVisitor *visit, void *context, GbIo *io, GbError *error)
+{
+    return io_check(io, error) && store->driver->list(store->state, visit, context, io, error);
+}
+
+bool store_discard(GbStore *store, const GbListed *listed, GbIo *io, GbError *error)
+{
+    if (!listed->upload_id)
+        return store_delete(store, listed->key, io, error);
+    return may_start(listed->key, io, error) &&
+           store->driver->abandon(store->state, listed, io, error);
+}

@@ -49,5 +49,30 @@ bool store_read(GbStore *store, const GbStoreRead *reads, size_t count, GbIo *io
 bool store_read_optional(GbStore *store, const GbStoreRead *reads, size_t count, bool *absent,
                          GbIo *io, GbError *error);
 
+/* Whether a failed read means that the store lacks the bytes, not that it could not be asked. */
+static inline bool error_means_absent(const GbError *error)
+{
+    return error->kind == GB_ERROR_NOT_FOUND || error->kind == GB_ERROR_CORRUPT;
+}
+
 /* An object that is already gone counts as deleted. */
 bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error);
+
+/* An object, or an upload that was begun and never finished. */
+typedef struct {
+    const char *key;
+    uint64_t bytes; /* 0 if the store does not say */
+    int64_t written_at;
+    const char *upload_id; /* NULL for an object */
+} GbListed;
+
+typedef GB_ARRAY(GbListed) GbListing;
+
+/* Gets up to a thousand at a time, which last until it returns. It may delete them. */
+typedef bool GbListVisitor(void *context, const GbListing *page, GbError *error);
+
+/* Every object and every unfinished upload, in no order. No query may depend on this. */
+bool store_list(GbStore *store, GbListVisitor *visit, void *context, GbIo *io, GbError *error);
+
+/* Deletes an object, or abandons an upload, that was listed. */
+bool store_discard(GbStore *store, const GbListed *listed, GbIo *io, GbError *error);

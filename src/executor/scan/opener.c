@@ -24,11 +24,12 @@ GbFieldList unit_fields(GbArena *arena, const GbPlan *plan, bool all_match)
 }
 
 /* The log names only a query's first, as a lost group makes one of each member. */
-static void report_unusable(const GbSegmentRef *segment, GbTaskStats *stats)
+static void report_unusable(const GbJob *job, const GbSegmentRef *segment, GbTaskStats *stats)
 {
     if (stats->unusable_synopses++ == 0) {
         log_warning("a query is slower, as a synopsis of %s is missing, damaged or too new",
                     segment->key);
+        job->caches->suspect->segment_id = segment->id;
     }
 }
 
@@ -54,7 +55,7 @@ static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef 
 
     /* Otherwise the field is the filter's, which pruning reports on. */
     if (all_match && !summary_is_usable(segment, fields.items[0].path))
-        report_unusable(segment, stats);
+        report_unusable(job, segment, stats);
 
     GbValueCounts counts;
     return summary_value_counts(arena, segment, fields.items[0], &counts);
@@ -92,7 +93,7 @@ static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *ca
         if (!candidate.all_match) {
             candidate.blocks = verdicts->blocks;
             if (verdicts->unusable)
-                report_unusable(candidate.segment, stats);
+                report_unusable(job, candidate.segment, stats);
             verdicts++;
         }
         if (any_block_may_match(&candidate))

@@ -1,0 +1,26 @@
+/* Rebuilding a lost catalog from the journal in the store. It writes nothing there. */
+#pragma once
+
+#include "catalog/recovery.h"
+#include "lifecycle/duty.h"
+
+typedef struct {
+    const GbDatasetState *state;
+    bool was_there; /* so nothing was done */
+    uint64_t segment_count;
+    int64_t event_count;
+} GbRecoveredDataset;
+
+typedef struct {
+    bool (*ensure_tenant)(void *context, const char *name, GbError *error);
+    void (*on_dataset)(void *context, const GbRecoveredDataset *dataset);
+    /* A state or a record that cannot be read, so that a dataset or a segment is left out. */
+    void (*on_damage)(void *context, const char *problem);
+    /* A Parquet object that the journal says nothing of. */
+    void (*on_unknown)(void *context, const char *key);
+    void *context;
+} GbRecoveryListener;
+
+/* As the administrator. Each dataset is one transaction, so it may be run again. `epoch` may be NULL. */
+bool recover_catalog(const GbDutyContext *context, const char *epoch,
+                     const GbRecoveryListener *listener, GbError *error);
