@@ -18,7 +18,7 @@ SECONDS ?= 600
 EXPORTERS := tests/otlp/node_modules/.installed
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
-	scale-check bench-ingest bench-catalog bench-layouts file-check clean
+	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check soak clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -68,7 +68,7 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary benchmarks tests/conftest.py tests/harness
+	@mypy --no-error-summary benchmarks tests/conftest.py tests/harness tests/soak/run.py
 
 lint-javascript: $(EXPORTERS)
 	@cd tests/otlp && node_modules/.bin/eslint --max-warnings=0 .
@@ -96,6 +96,12 @@ bench-layouts: all
 
 file-check: all
 	@PYTHONPATH=tests python -m benchmarks.file_check $(ARGS)
+
+compaction-check: all
+	@PYTHONPATH=tests python -m benchmarks.compaction_check $(ARGS)
+
+soak: all
+	@PYTHONPATH=tests python -m soak.run $(ARGS)
 
 clean:
 	rm -rf build build-sanitized build-fuzz

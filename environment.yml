@@ -35,6 +35,7 @@ dependencies:
   - msgpack-python=1.2
   - pyarrow=24
   - minio-server=2025.01
+  - seaweedfs=4.18
   - ruff=0.16
   - mypy=2
   - clang-tools=22.1

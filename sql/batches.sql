@@ -51,21 +51,32 @@ CREATE CONSTRAINT TRIGGER stamp_at_commit AFTER INSERT ON gobble.batch
 DEFERRABLE INITIALLY DEFERRED
 FOR EACH ROW WHEN (NEW.committed_at IS NULL) EXECUTE FUNCTION gobble.stamp_batch();
 
--- Stores a batch and returns its first event id. One without a tally needs schema work.
-CREATE FUNCTION gobble.store_batch(
-    target bigint, blob bytea, hash bytea, row_count bigint, min_time timestamptz,
-    max_time timestamptz, memory_bytes bigint, ingest_time timestamptz,
-    tally_fields integer[], tally_kinds integer[], tally_counts integer[]) RETURNS bigint
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+-- For the gateway, as the last step before its commit: stores batches and returns their first event
+-- id. Their ids, blobs, hashes and tallies each lie end to end; `*_starts` count from 0, and have
+-- one entry more, for the end.
+CREATE FUNCTION gobble.store_batches(
+    target bigint, id_starts bigint[], blob_starts integer[], tally_starts integer[],
+    needs_schema boolean[], min_times timestamptz[], max_times timestamptz[],
+    ingest_times timestamptz[], memory_sizes bigint[], blobs bytea, hashes bytea,
+    fields integer[], kinds integer[], counts integer[]) RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
+    batch_count integer := cardinality(needs_schema);
     owner_id bigint := gobble.hold_dataset(target);
-    first_id bigint := gobble.allocate_event_ids(target, row_count);
+    first_id bigint := gobble.allocate_event_ids(target, id_starts[batch_count + 1]);
 BEGIN
     INSERT INTO gobble.batch (dataset_id, first_event_id, tenant_id, ingest_time, min_time,
-                              max_time, row_count, memory_bytes, needs_schema, hash,
+                              max_time, committed_at, row_count, memory_bytes, needs_schema, hash,
                               tally_fields, tally_kinds, tally_counts, blob)
-    VALUES (target, first_id, owner_id, ingest_time, min_time, max_time, row_count, memory_bytes,
-            tally_fields IS NULL, hash, tally_fields, tally_kinds, tally_counts, blob);
+    SELECT target, first_id + id_starts[i], owner_id, ingest_times[i], min_times[i], max_times[i],
+           gobble.commit_stamp(), id_starts[i + 1] - id_starts[i], memory_sizes[i], needs_schema[i],
+           substr(hashes, 32 * i - 31, 32),
+           fields[tally_starts[i] + 1 : tally_starts[i + 1]],
+           kinds[tally_starts[i] + 1 : tally_starts[i + 1]],
+           counts[tally_starts[i] + 1 : tally_starts[i + 1]],
+           substr(blobs, blob_starts[i] + 1, blob_starts[i + 1] - blob_starts[i])
+    FROM generate_series(1, batch_count) AS i;
     RETURN first_id;
 END $$;
 
@@ -98,8 +109,13 @@ CREATE FUNCTION gobble.append_batch(
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.wake_keeper();
     SELECT gobble.warn_of_expiry(dataset_id, min_time);
-    SELECT gobble.store_batch(dataset_id, blob, hash, row_count, min_time, max_time, memory_bytes,
-                              ingest_time, NULL, NULL, NULL);
+
+    INSERT INTO gobble.batch (tenant_id, first_event_id, dataset_id, ingest_time, min_time,
+                              max_time, row_count, memory_bytes, needs_schema, hash, blob)
+    SELECT owner_id, gobble.allocate_event_ids(dataset_id, row_count), dataset_id, ingest_time,
+           min_time, max_time, row_count, memory_bytes, true, hash, blob
+    FROM gobble.hold_dataset(dataset_id) AS owner_id
+    RETURNING first_event_id;
 $$;
 
 -- For the gateway: finds or creates the dataset, and holds it until the transaction ends.

@@ -70,7 +70,7 @@ TO gobble_tenant;
 
 -- The gateway adds events, but cannot read any.
 GRANT EXECUTE ON FUNCTION
-    gobble.authenticate, gobble.open_dataset, gobble.store_batch, gobble.hot_bytes,
+    gobble.authenticate, gobble.open_dataset, gobble.store_batches, gobble.hot_bytes,
     gobble.read_file_position, gobble.move_file_position,
     gobble.find_idempotency_key, gobble.take_idempotency_key, gobble.worker_addresses
 TO gobble_gateway;

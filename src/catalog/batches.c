@@ -2,9 +2,6 @@
 
 GbCountParams catalog_count_params(GbArena *arena, const GbKindCounts *list)
 {
-    if (!list)
-        return (GbCountParams){0};
-
     GbParamArray fields = param_array_start(arena, GB_SQL_INTEGER);
     GbParamArray kinds = param_array_start(arena, GB_SQL_INTEGER);
     GbParamArray counts = param_array_start(arena, GB_SQL_INTEGER);
@@ -41,21 +38,84 @@ bool catalog_hot_bytes(GbCatalog *catalog, GbArena *arena, int64_t dataset_id, u
     return true;
 }
 
-bool catalog_store_batch(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
-                         const GbBatch *batch, int64_t ingest_time, const GbKindCounts *counts,
-                         int64_t *first_event_id, GbError *error)
-{
-    GbCountParams tally = catalog_count_params(arena, counts);
-    GbParams params =
-        PARAMS(param_bigint(dataset_id), param_bytea(batch->blob.data, batch->blob.length),
-               param_bytea(&batch->hash, sizeof(batch->hash)),
-               param_bigint((int64_t)batch->event_count), param_time(batch->min_time),
-               param_time(batch->max_time), param_bigint((int64_t)batch->memory_bytes),
-               param_time(ingest_time), tally.fields, tally.kinds, tally.counts);
+/* Batches side by side, as gobble.store_batches takes them. */
+typedef struct {
+    int64_t event_count;
+    GbParamArray id_starts;
+    GbParamArray blob_starts;
+    GbParamArray tally_starts;
+    GbParamArray needs_schema;
+    GbParamArray min_times;
+    GbParamArray max_times;
+    GbParamArray ingest_times;
+    GbParamArray memory_sizes;
+    GbBuffer blobs;
+    GbBuffer hashes;
+    GbKindCounts counts;
+} BatchColumns;
 
-    return catalog_query_integer(catalog, arena,
-                       "SELECT gobble.store_batch($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-                       params, first_event_id, error);
+static BatchColumns start_columns(GbArena *arena)
+{
+    return (BatchColumns){
+        .id_starts = param_array_start(arena, GB_SQL_BIGINT),
+        .blob_starts = param_array_start(arena, GB_SQL_INTEGER),
+        .tally_starts = param_array_start(arena, GB_SQL_INTEGER),
+        .needs_schema = param_array_start(arena, GB_SQL_BOOLEAN),
+        .min_times = param_array_start(arena, GB_SQL_TIMESTAMPTZ),
+        .max_times = param_array_start(arena, GB_SQL_TIMESTAMPTZ),
+        .ingest_times = param_array_start(arena, GB_SQL_TIMESTAMPTZ),
+        .memory_sizes = param_array_start(arena, GB_SQL_BIGINT),
+        .blobs.arena = arena,
+        .hashes.arena = arena,
+    };
+}
+
+static void mark_start(BatchColumns *columns)
+{
+    param_array_add(&columns->id_starts, param_bigint(columns->event_count));
+    param_array_add(&columns->blob_starts, param_integer((int32_t)columns->blobs.length));
+    param_array_add(&columns->tally_starts, param_integer((int32_t)columns->counts.count));
+}
+
+static void add_batch(GbArena *arena, BatchColumns *columns, const GbNewBatch *added)
+{
+    const GbBatch *batch = added->batch;
+    mark_start(columns);
+    columns->event_count += (int64_t)batch->event_count;
+    param_array_add(&columns->needs_schema, param_boolean(added->needs_schema));
+    param_array_add(&columns->min_times, param_time(batch->min_time));
+    param_array_add(&columns->max_times, param_time(batch->max_time));
+    param_array_add(&columns->ingest_times, param_time(added->ingest_time));
+    param_array_add(&columns->memory_sizes, param_bigint((int64_t)batch->memory_bytes));
+    buffer_append_bytes(&columns->blobs, batch->blob);
+    buffer_append(&columns->hashes, &batch->hash, sizeof(batch->hash));
+    for (size_t i = 0; i < added->counts.count; i++)
+        ARRAY_PUSH(arena, &columns->counts, added->counts.items[i]);
+}
+
+bool catalog_store_batches(GbCatalog *catalog, int64_t dataset_id, const GbNewBatch *batches,
+                           size_t count, int64_t *first_event_id, GbError *error)
+{
+    GbArena *arena = arena_create();
+    BatchColumns columns = start_columns(arena);
+    for (size_t i = 0; i < count; i++)
+        add_batch(arena, &columns, &batches[i]);
+    mark_start(&columns);
+
+    GbCountParams tally = catalog_count_params(arena, &columns.counts);
+    GbParams params = PARAMS(
+        param_bigint(dataset_id), param_array(&columns.id_starts), param_array(&columns.blob_starts),
+        param_array(&columns.tally_starts), param_array(&columns.needs_schema),
+        param_array(&columns.min_times), param_array(&columns.max_times),
+        param_array(&columns.ingest_times), param_array(&columns.memory_sizes),
+        param_bytea(columns.blobs.data, columns.blobs.length),
+        param_bytea(columns.hashes.data, columns.hashes.length), tally.fields, tally.kinds, tally.counts);
+    bool stored = catalog_query_integer(
+        catalog, arena,
+        "SELECT gobble.store_batches($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+        params, first_event_id, error);
+    arena_destroy(arena);
+    return stored;
 }
 
 bool catalog_set_counts(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef GB_ARRAY(GbKindCount) GbKindCounts;
 
-/* Such counts as the three arrays that the catalog keeps; all NULL for NULL. */
+/* Such counts as the three arrays that the catalog keeps. */
 typedef struct {
     GbParam fields;
     GbParam kinds;
@@ -44,10 +44,16 @@ bool catalog_open_dataset(GbCatalog *catalog, GbArena *arena, int64_t tenant_id,
 bool catalog_hot_bytes(GbCatalog *catalog, GbArena *arena, int64_t dataset_id, uint64_t *bytes,
                        GbError *error);
 
-/* With NULL for `counts`, the batch needs schema work, which ends with catalog_set_counts. */
-bool catalog_store_batch(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
-                         const GbBatch *batch, int64_t ingest_time, const GbKindCounts *counts,
-                         int64_t *first_event_id, GbError *error);
+typedef struct {
+    const GbBatch *batch;
+    int64_t ingest_time;
+    bool needs_schema;   /* which ends with catalog_set_counts */
+    GbKindCounts counts; /* if it does not */
+} GbNewBatch;
+
+/* In one statement, as the last step before the commit. Their ids follow one another. */
+bool catalog_store_batches(GbCatalog *catalog, int64_t dataset_id, const GbNewBatch *batches,
+                           size_t count, int64_t *first_event_id, GbError *error);
 bool catalog_set_counts(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                         int64_t first_event_id, const GbKindCounts *counts, GbError *error);
 

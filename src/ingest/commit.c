@@ -2,17 +2,23 @@
 
 #include "common/clock.h"
 #include "common/failpoint.h"
+#include "common/limits.h"
 #include "common/log.h"
 #include "ingest/discovery.h"
 
 /* Other gateways and SQL add to the hot tail too, so an estimate of its size lasts only so long. */
 #define HOT_ESTIMATE_LIFETIME GB_SECOND
 
+/* Past this, further batches go in another statement. */
+#define STATEMENT_BYTES (4 * GB_MIB)
+
 typedef struct {
     GbCatalog *catalog;
     GbArena *arena;
     GbDatasetMemory *dataset;
     int64_t dataset_id;
+    GB_ARRAY(GbNewBatch) batches; /* of the writes that have been admitted */
+    GB_ARRAY(const GbKindTally *) tallies;
     GbUncountedBatches uncounted;
 } Commit;
 
@@ -39,6 +45,8 @@ static bool check_room(Commit *commit, GbPendingWrite *write, GbError *error)
         if (!catalog_hot_bytes(commit->catalog, commit->arena, commit->dataset_id,
                                &dataset->hot_bytes, error))
             return false;
+        for (size_t i = 0; i < commit->batches.count; i++)
+            dataset->hot_bytes += commit->batches.items[i].batch->blob.length;
         dataset->measured_at = now;
     }
 
@@ -96,32 +104,44 @@ static bool learn_and_reply(Commit *commit, GbPendingWrite *write, GbError *erro
     return true;
 }
 
-static bool store_batches(Commit *commit, const GbWriteRequest *request, GbError *error)
+static void admit_batches(Commit *commit, const GbWriteRequest *request)
 {
     const GbSchema *schema = &commit->dataset->schema;
     bool needs_schema = schema_has_changes(schema);
 
     for (size_t i = 0; i < request->batch_count; i++) {
         const GbPreparedBatch *prepared = request->batches[i];
-        GbKindCounts counts = {0};
+        GbNewBatch batch = {&prepared->batch, request->ingest_time, needs_schema, {0}};
         if (!needs_schema)
-            counts = schema_counts(schema, commit->arena, &prepared->tally);
+            batch.counts = schema_counts(schema, commit->arena, &prepared->tally);
 
-        int64_t first_id = 0;
-        if (!catalog_store_batch(commit->catalog, commit->arena, commit->dataset_id,
-                                 &prepared->batch, request->ingest_time,
-                                 needs_schema ? NULL : &counts, &first_id, error))
+        ARRAY_PUSH(commit->arena, &commit->batches, batch);
+        ARRAY_PUSH(commit->arena, &commit->tallies, &prepared->tally);
+        commit->dataset->hot_bytes += prepared->batch.blob.length;
+    }
+}
+
+static bool store_batches(Commit *commit, GbError *error)
+{
+    const GbNewBatch *batches = commit->batches.items;
+    for (size_t start = 0, end = 0; start < commit->batches.count; start = end) {
+        for (size_t bytes = 0; end < commit->batches.count && bytes < STATEMENT_BYTES; end++)
+            bytes += batches[end].batch->blob.length;
+
+        int64_t id = 0;
+        if (!catalog_store_batches(commit->catalog, commit->dataset_id, batches + start, end - start, &id, error))
             return false;
 
-        commit->dataset->hot_bytes += prepared->batch.blob.length;
-        if (needs_schema)
-            ARRAY_PUSH(commit->arena, &commit->uncounted,
-                       (GbUncountedBatch){first_id, &prepared->tally});
+        for (size_t i = start; i < end; i++) {
+            if (batches[i].needs_schema)
+                ARRAY_PUSH(commit->arena, &commit->uncounted, (GbUncountedBatch){id, commit->tallies.items[i]});
+            id += (int64_t)batches[i].batch->event_count;
+        }
     }
     return true;
 }
 
-static bool store_at_position(Commit *commit, GbPendingWrite *write, GbError *error)
+static bool admit_at_position(Commit *commit, GbPendingWrite *write, GbError *error)
 {
     const GbWriteRequest *request = write->request;
     bool has_moved = !request->move_position;
@@ -129,15 +149,16 @@ static bool store_at_position(Commit *commit, GbPendingWrite *write, GbError *er
         !request->move_position(request->position_context, commit->catalog, commit->dataset_id,
                                 &has_moved, error))
         return false;
-    if (has_moved)
-        return store_batches(commit, request, error);
 
-    error_fill(&write->error, GB_ERROR_CONFLICT, "another reader has moved the source's position");
+    if (has_moved)
+        admit_batches(commit, request);
+    else
+        error_fill(&write->error, GB_ERROR_CONFLICT, "another reader has moved the source's position");
     return true;
 }
 
 /* Fails only for what fails the whole transaction. A refusal of this write is its own error. */
-static bool store_write(Commit *commit, GbPendingWrite *write, GbError *error)
+static bool admit_write(Commit *commit, GbPendingWrite *write, GbError *error)
 {
     const char *key = write->request->idempotency_key;
     GbReceipt earlier = {0};
@@ -166,7 +187,7 @@ static bool store_write(Commit *commit, GbPendingWrite *write, GbError *error)
         return true;
     }
 
-    return store_at_position(commit, write, error);
+    return admit_at_position(commit, write, error);
 }
 
 static bool store_writes(Commit *commit, GbPendingWrite *writes, GbError *error)
@@ -175,10 +196,10 @@ static bool store_writes(Commit *commit, GbPendingWrite *writes, GbError *error)
         return false;
 
     for (GbPendingWrite *write = writes; write; write = write->next) {
-        if (!store_write(commit, write, error))
+        if (!admit_write(commit, write, error))
             return false;
     }
-    return failpoint("ingest-committing", error);
+    return store_batches(commit, error) && failpoint("ingest-committing", error);
 }
 
 /* The events are safe by now, so a failure here is left to the keeper. */

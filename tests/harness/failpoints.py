@@ -10,6 +10,19 @@ from harness.waiting import wait_until
 
 Action = Literal["fail", "pause", "kill"]
 
+JOB_STEPS = ["claimed", "building", "verified", "sealed", "publishing", "published"]
+KEEPER_POINTS = [
+    *(f"{job}-{step}" for job in ("seal", "compact", "mend") for step in JOB_STEPS),
+    "mend-repaired",
+    "build-stored",
+    "group-stored",
+    "journal-claimed",
+    "journal-recorded",
+    "journal-stored",
+    "collect-deleting",
+    "collect-deleted",
+]
+
 
 @dataclass
 class Failpoints:

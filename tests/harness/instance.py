@@ -128,6 +128,11 @@ class Instance:
     def seal(self, dataset: str) -> None:
         self.run("seal", dataset)
 
+    def report(self, *arguments: str, check: bool = True) -> list[dict[str, Any]]:
+        """The rows that a command prints."""
+        printed = self.run(*arguments, "--format=json", check=check).stdout
+        return [json.loads(line) for line in printed.splitlines()]
+
     def variables(self, admin: bool = False, tenant: str = "main") -> dict[str, str]:
         """What `gobble env` exports."""
         if (admin, tenant) not in self._variables:

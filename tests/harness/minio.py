@@ -112,7 +112,7 @@ def elements(xml: bytes, name: str) -> list[str]:
     return [found.text or "" for found in ElementTree.fromstring(xml).iterfind(f".//{{*}}{name}")]
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
 
@@ -145,7 +145,7 @@ def running_minio(folder: Path, tls: bool = False) -> Iterator[Minio]:
     """Serves `folder`, by path and as BUCKET.localhost, with nothing that calls out."""
     certificates = folder / "certificates"
     certificates.mkdir(parents=True, exist_ok=True)
-    server = Minio(_free_port(), _make_certificate(certificates) if tls else None)
+    server = Minio(free_port(), _make_certificate(certificates) if tls else None)
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(folder),

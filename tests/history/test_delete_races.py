@@ -16,6 +16,8 @@ GATED_DELETE = (
 )
 
 SEAL_POINTS = ["seal-claimed", "seal-sealed", "seal-publishing"]
+COMPACT_POINTS = ["compact-claimed", "compact-sealed", "compact-publishing"]
+PURGE_POINTS = ["mend-claimed", "mend-sealed", "mend-publishing"]
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +95,24 @@ def test_against_a_seal(timeline, order):
     request = "SELECT gobble.request_seal('{t}')"
     seal = keeper_steps(timeline, request, SEAL_POINTS, lambda: timeline.counter("hot_rows") == 0)
     interleave(timeline, seal, order)
+
+
+@pytest.mark.parametrize("order", orders(COMPACT_POINTS), ids=str)
+def test_against_a_compaction(timeline, order):
+    timeline.add(10, seal=True)
+    timeline.add(10, seal=True)
+    request = "SELECT gobble.request_compaction('{t}')"
+    merge = keeper_steps(timeline, request, COMPACT_POINTS, lambda: timeline.counter("segments") == 1)
+    interleave(timeline, merge, order)
+
+
+@pytest.mark.parametrize("order", orders(PURGE_POINTS), ids=str)
+def test_against_the_purge_of_an_earlier_delete(timeline, order):
+    timeline.add(21, seal=True)
+    timeline.run("DELETE FROM {t} WHERE n = 20")
+    request = "SELECT gobble.request_purge('{t}')"
+    purge = keeper_steps(timeline, request, PURGE_POINTS, lambda: timeline.counter("sealed_rows") < 21)
+    interleave(timeline, purge, order)
 
 
 @pytest.mark.parametrize(("ending", "wanted"), [("commit", [5, 6]), ("rollback", [3, 4, 5, 6])])

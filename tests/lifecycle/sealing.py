@@ -84,3 +84,19 @@ SUMS = [
 def assert_sums_hold(instance, dataset):
     for kept, afresh in SUMS:
         assert instance.query(kept, {"name": dataset}) == instance.query(afresh, {"name": dataset})
+
+
+def keys(instance, dataset, state="PUBLISHED"):
+    """Those of the Parquet objects, in order of time."""
+    query = """SELECT object_key FROM gobble.segment s JOIN gobble.dataset d ON d.id = dataset_id
+               WHERE d.name = %s AND state = %s ORDER BY min_time, s.id"""
+    return [key for (key,) in instance.query(query, [dataset, state])]
+
+
+def sibling(key, extension):
+    return key.replace(".parquet", f".{extension}")
+
+
+def collect(instance, *flags):
+    """Runs `gobble gc` with no grace, and returns the reason for each object that it names."""
+    return {row["object"]: row["reason"] for row in instance.report("gc", "--grace=0s", *flags)}

@@ -59,6 +59,9 @@ class Store:
     def delete(self, key):
         self.call("delete", key)
 
+    def listing(self, *discarded):
+        return sorted(self.call("list", *discarded).split(";")[:-1])
+
     def close(self):
         self.process.communicate(timeout=30)
         assert self.process.returncode == 0

@@ -94,3 +94,31 @@ def test_with_the_store_down_ingest_goes_on_and_sealing_waits(on_s3, proxy):
 
     proxy.faults.clear()
     assert on_s3.query(EVERYTHING) == while_hot
+
+
+def test_lapsed_credentials_are_shown_and_outlived(make_instance, minio, bucket, tmp_path):
+    def write_keys(secret):
+        lines = f"aws_access_key_id = {minio.access_key}\naws_secret_access_key = {secret}"
+        (tmp_path / "credentials").write_text(f"[default]\n{lines}\n")
+
+    write_keys(minio.secret_key)
+    from_file = {
+        "AWS_ACCESS_KEY_ID": "",
+        "AWS_SECRET_ACCESS_KEY": "",
+        "AWS_SHARED_CREDENTIALS_FILE": str(tmp_path / "credentials"),
+    }
+    instance = make_instance(f"--store=s3://{bucket}", environment=minio.environment() | from_file)
+    instance.ingest("logs", [{"n": 1}])
+    instance.seal("logs")
+    roles = [instance.pid("keeper"), instance.pid("worker")]
+
+    write_keys("lapsed")
+    instance.ingest("logs", [{"n": 2}])
+    assert "access denied" in instance.run("seal", "logs", check=False).stderr
+    assert "access denied" in instance.run("status").stdout
+    assert "access denied" in instance.run("sql", "SELECT raw FROM logs", check=False).stderr
+
+    write_keys(minio.secret_key)
+    instance.seal("logs")
+    assert instance.query("SELECT raw FROM logs ORDER BY n") == [({"n": 1},), ({"n": 2},)]
+    assert [instance.pid("keeper"), instance.pid("worker")] == roles

@@ -36,8 +36,11 @@ def seal_parcels(instance, dataset):
 
 @pytest.fixture
 def parcels(instance, dataset):
-    """Not yet queried, so that no cache holds a sound copy."""
-    return seal_parcels(instance, dataset)
+    """Not yet queried, so that no cache holds a sound copy, and not due for another repair."""
+    seal_parcels(instance, dataset)
+    hold_off = "UPDATE gobble.segment SET repaired_at = now() WHERE id = %s"
+    instance.query(hold_off, [segment_column(instance, dataset, "id")], admin=True)
+    return dataset
 
 
 @pytest.fixture(scope="module")

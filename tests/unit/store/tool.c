@@ -4,7 +4,7 @@
  *
  *   put KEY FILE      read KEY FILE (OFFSET LENGTH)...
  *   size KEY          optional KEY FILE (OFFSET LENGTH)...
- *   delete KEY
+ *   delete KEY        list, or list KEY to discard what has that key
  */
 #include <inttypes.h>
 #include <signal.h>
@@ -64,12 +64,33 @@ static bool read_ranges(GbStore *store, const char *key, char *rest, bool option
     return fclose(file) == 0;
 }
 
+typedef struct {
+    GbStore *store;
+    const char *doomed_key;
+    GbBuffer *value;
+} Lister;
+
+/* The value has "object KEY SIZE" or "upload KEY SIZE" for each, between semicolons. */
+static bool list_page(void *context, const GbListing *page, GbError *error)
+{
+    const Lister *lister = context;
+    for (const GbListed *listed = page->items; listed < page->items + page->count; listed++) {
+        buffer_printf(lister->value, "%s %s %" PRIu64 ";", listed->upload_id ? "upload" : "object", listed->key, listed->bytes);
+        if (lister->doomed_key && strcmp(listed->key, lister->doomed_key) == 0 &&
+            !store_discard(lister->store, listed, &io, error))
+            return false;
+    }
+    return true;
+}
+
 static bool call(GbStore *store, char *line, GbBuffer *value, GbError *error)
 {
     const char *verb = strsep(&line, "\t");
     const char *key = strsep(&line, "\t");
     if (strcmp(verb, "put") == 0)
         return put(store, key, line, value->arena, error);
+    if (strcmp(verb, "list") == 0)
+        return store_list(store, list_page, &(Lister){store, key, value}, &io, error);
     if (strcmp(verb, "delete") == 0)
         return store_delete(store, key, &io, error);
     if (strcmp(verb, "size") != 0)

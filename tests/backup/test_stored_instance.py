@@ -1,0 +1,64 @@
+"""
+The instance that is checked in opens whole, from its dump and from its store alone.
+
+GOBBLE_WRITE_STORED=1 writes it anew, which is right only while its formats are unreleased.
+"""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from sample import answers, events, fill, restore, tool
+
+STORED = Path(__file__).with_name("stored-1")
+DUMP = STORED / "catalog.sql"
+
+
+def write_anew(instance):
+    fill(instance)
+    sealed = answers(instance)
+    instance.ingest("logs", events(120, 5))
+    whole = answers(instance)
+    instance.run("gc", "--grace=0s")
+
+    private = ["--exclude-table-data=gobble.api_key", "--no-comments"]
+    dump = tool(instance, "pg_dump", *private).replace(str(instance.folder / "store"), "store")
+    shutil.rmtree(STORED, ignore_errors=True)
+    shutil.copytree(instance.folder / "store", STORED / "store")
+    DUMP.write_text(re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", dump))
+    (STORED / "answers.json").write_text(json.dumps({"sealed": sealed, "whole": whole}, indent=1) + "\n")
+
+
+@pytest.fixture(scope="module")
+def wanted(make_module_instance):
+    if os.environ.get("GOBBLE_WRITE_STORED"):
+        write_anew(make_module_instance())
+    return json.loads((STORED / "answers.json").read_text())
+
+
+@pytest.fixture
+def heir(make_instance, tmp_path, wanted):
+    shutil.copytree(STORED / "store", tmp_path / "store")
+    return make_instance(f"--store={tmp_path}/store")
+
+
+def assert_opens_whole(instance, wanted):
+    assert answers(instance) == wanted
+    instance.run("verify")
+    scan = instance.explain("SELECT n FROM logs WHERE ref = 'ref-70'")
+    assert (scan["Row Groups Opened"], scan["Unusable Synopses"]) == (1, 0)
+
+
+def test_from_its_dump(heir, wanted):
+    restore(heir, DUMP.read_text())
+    assert_opens_whole(heir, wanted["whole"])
+    heir.seal("logs")
+    assert answers(heir) == wanted["whole"]
+
+
+def test_from_its_store_alone(heir, wanted):
+    heir.run("recover")
+    assert_opens_whole(heir, wanted["sealed"])
