@@ -103,13 +103,14 @@ bool catalog_store_batches(GbCatalog *catalog, int64_t dataset_id, const GbNewBa
     mark_start(&columns);
 
     GbCountParams tally = catalog_count_params(arena, &columns.counts);
-    GbParams params = PARAMS(
-        param_bigint(dataset_id), param_array(&columns.id_starts), param_array(&columns.blob_starts),
-        param_array(&columns.tally_starts), param_array(&columns.needs_schema),
-        param_array(&columns.min_times), param_array(&columns.max_times),
-        param_array(&columns.ingest_times), param_array(&columns.memory_sizes),
-        param_bytea(columns.blobs.data, columns.blobs.length),
-        param_bytea(columns.hashes.data, columns.hashes.length), tally.fields, tally.kinds, tally.counts);
+    GbParams params = PARAMS(param_bigint(dataset_id), param_array(&columns.id_starts),
+                             param_array(&columns.blob_starts), param_array(&columns.tally_starts),
+                             param_array(&columns.needs_schema), param_array(&columns.min_times),
+                             param_array(&columns.max_times), param_array(&columns.ingest_times),
+                             param_array(&columns.memory_sizes),
+                             param_bytea(columns.blobs.data, columns.blobs.length),
+                             param_bytea(columns.hashes.data, columns.hashes.length), tally.fields,
+                             tally.kinds, tally.counts);
     bool stored = catalog_query_integer(
         catalog, arena,
         "SELECT gobble.store_batches($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",

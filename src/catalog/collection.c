@@ -72,7 +72,8 @@ bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, int64_t grace, G
 
 bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbError *error)
 {
-    return catalog_query_boolean(catalog, arena, "SELECT gobble.claim_sweep()", NO_PARAMS, is_due, error);
+    return catalog_query_boolean(catalog, arena, "SELECT gobble.claim_sweep()", NO_PARAMS, is_due,
+                                 error);
 }
 
 bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys, bool are_uploads,

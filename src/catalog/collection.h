@@ -48,5 +48,6 @@ bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys
 /* Takes over the objects of the catalogs that this one was restored or recovered from. */
 bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error);
 
-/* Removes expired idempotency keys and leases, old history, and what is left of dropped datasets. */
+/* Removes expired idempotency keys and leases, old history, and what is left of dropped datasets.
+ */
 bool catalog_tidy(GbCatalog *catalog, GbError *error);

@@ -208,7 +208,8 @@ bool catalog_query_runs(GbCatalog *catalog, GbArena *arena, const char *sql, GbP
         return false;
 
     for (size_t row = 0; row < result.row_count; row++)
-        ARRAY_PUSH(arena, runs, (GbRun){result_integer(&result, row, 0), result_integer(&result, row, 1)});
+        ARRAY_PUSH(arena, runs,
+                   (GbRun){result_integer(&result, row, 0), result_integer(&result, row, 1)});
     runs_settle(runs);
     return true;
 }

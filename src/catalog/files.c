@@ -27,6 +27,7 @@ bool catalog_move_file_position(GbCatalog *catalog, GbArena *arena, int64_t data
     GbParams params = PARAMS(param_bigint(dataset_id), param_bytea(path, strlen(path)),
                              param_bigint(*stamp), param_bigint((int64_t)target->length),
                              param_bigint((int64_t)target->hash), param_bigint(target->stamp));
-    return catalog_query_integer(catalog, arena, "SELECT gobble.move_file_position($1, $2, $3, $4, $5, $6)",
-                       params, stamp, error);
+    return catalog_query_integer(catalog, arena,
+                                 "SELECT gobble.move_file_position($1, $2, $3, $4, $5, $6)", params,
+                                 stamp, error);
 }

@@ -43,5 +43,6 @@ bool catalog_has_hot_events(GbCatalog *catalog, GbArena *arena, const char *data
                             const char *tag, bool *has_any, GbError *error)
 {
     return catalog_query_boolean(catalog, arena, "SELECT gobble.has_hot_events($1, $2)",
-                       PARAMS(param_string(dataset), param_optional_string(tag)), has_any, error);
+                                 PARAMS(param_string(dataset), param_optional_string(tag)), has_any,
+                                 error);
 }

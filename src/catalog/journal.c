@@ -1,7 +1,7 @@
 #include "catalog/journal.h"
 
-bool catalog_claim_journal(GbCatalog *catalog, GbArena *arena, bool is_urgent, GbJournalClaim *claim,
-                           GbError *error)
+bool catalog_claim_journal(GbCatalog *catalog, GbArena *arena, bool is_urgent,
+                           GbJournalClaim *claim, GbError *error)
 {
     GbResult result;
     *claim = (GbJournalClaim){0};
@@ -27,7 +27,8 @@ bool catalog_unrecorded_segments(GbCatalog *catalog, GbArena *arena, const GbJou
                                  GbResult *segments, GbError *error)
 {
     return catalog_query(catalog, arena, "SELECT * FROM gobble.unrecorded_segments($1, $2)",
-                         PARAMS(param_bigint(claim->dataset_id), param_bigint(claim->changes)), segments, error);
+                         PARAMS(param_bigint(claim->dataset_id), param_bigint(claim->changes)),
+                         segments, error);
 }
 
 bool catalog_segment_record(GbCatalog *catalog, GbArena *arena, int64_t segment_id, GbBytes *record,
@@ -44,7 +45,8 @@ bool catalog_segment_record(GbCatalog *catalog, GbArena *arena, int64_t segment_
 
 bool catalog_mark_recorded(GbCatalog *catalog, int64_t segment_id, GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.mark_recorded($1)", PARAMS(param_bigint(segment_id)), error);
+    return catalog_execute(catalog, "SELECT gobble.mark_recorded($1)",
+                           PARAMS(param_bigint(segment_id)), error);
 }
 
 bool catalog_finish_journal(GbCatalog *catalog, const GbJournalClaim *claim, GbError *error)
@@ -53,7 +55,8 @@ bool catalog_finish_journal(GbCatalog *catalog, const GbJournalClaim *claim, GbE
                              param_optional_string(claim->state.data ? claim->key : NULL),
                              param_string(claim->version), param_bigint(claim->changes),
                              param_time(claim->taken_at));
-    return catalog_execute(catalog, "SELECT gobble.finish_journal($1, $2, $3, $4, $5)", params, error);
+    return catalog_execute(catalog, "SELECT gobble.finish_journal($1, $2, $3, $4, $5)", params,
+                           error);
 }
 
 bool catalog_fail_journal(GbCatalog *catalog, const GbJournalClaim *claim, const char *reason,
@@ -63,8 +66,8 @@ bool catalog_fail_journal(GbCatalog *catalog, const GbJournalClaim *claim, const
                            PARAMS(param_bigint(claim->dataset_id), param_string(reason)), error);
 }
 
-bool catalog_request_journal(GbCatalog *catalog, GbArena *arena, const char *dataset, int64_t *since,
-                             bool *is_pending, GbError *error)
+bool catalog_request_journal(GbCatalog *catalog, GbArena *arena, const char *dataset,
+                             int64_t *since, bool *is_pending, GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena,

@@ -1,4 +1,5 @@
-/* The steps of journaling a dataset, which sql/journal.sql explains. Its entries are opaque here. */
+/* The steps of journaling a dataset, which sql/journal.sql explains. Its entries are opaque here.
+ */
 #pragma once
 
 #include "catalog/connection.h"
@@ -14,8 +15,8 @@ typedef struct {
 } GbJournalClaim;
 
 /* An urgent claim does not let a large dataset rest. A claim ends with its connection. */
-bool catalog_claim_journal(GbCatalog *catalog, GbArena *arena, bool is_urgent, GbJournalClaim *claim,
-                           GbError *error);
+bool catalog_claim_journal(GbCatalog *catalog, GbArena *arena, bool is_urgent,
+                           GbJournalClaim *claim, GbError *error);
 
 /* A row for each: its id, and its record's key. */
 bool catalog_unrecorded_segments(GbCatalog *catalog, GbArena *arena, const GbJournalClaim *claim,
@@ -34,5 +35,5 @@ bool catalog_fail_journal(GbCatalog *catalog, const GbJournalClaim *claim, const
  * As a tenant: calls the keeper if the journal lacks a change made before the first call, and says
  * whether that is worth waiting for. `since` is 0 in the first call, and is kept for the next.
  */
-bool catalog_request_journal(GbCatalog *catalog, GbArena *arena, const char *dataset, int64_t *since,
-                             bool *is_pending, GbError *error);
+bool catalog_request_journal(GbCatalog *catalog, GbArena *arena, const char *dataset,
+                             int64_t *since, bool *is_pending, GbError *error);

@@ -11,7 +11,8 @@ bool catalog_claim_chore(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim,
 
     GbParams dataset = PARAMS(param_bigint(claim->dataset_id));
     GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.next_chore($1)", dataset, &result, error))
+    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.next_chore($1)", dataset, &result,
+                       error))
         return false;
     if (result.row_count == 0)
         return catalog_execute(catalog, "SELECT gobble.rest_mending($1)", dataset, error);
@@ -28,8 +29,9 @@ bool catalog_claim_chore(GbCatalog *catalog, GbArena *arena, GbSealClaim *claim,
 bool catalog_ids_to_purge(GbCatalog *catalog, GbArena *arena, const GbChore *chore, GbRuns *ids,
                           GbError *error)
 {
-    return catalog_query_runs(catalog, arena, "SELECT * FROM gobble.ids_to_purge($1, $2)",
-                              PARAMS(param_bigint(chore->segment_id), param_bigint(chore->purge_through)), ids, error);
+    return catalog_query_runs(
+        catalog, arena, "SELECT * FROM gobble.ids_to_purge($1, $2)",
+        PARAMS(param_bigint(chore->segment_id), param_bigint(chore->purge_through)), ids, error);
 }
 
 bool catalog_publish_chore(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
@@ -40,7 +42,8 @@ bool catalog_publish_chore(GbCatalog *catalog, GbArena *arena, int64_t dataset_i
                              param_bigints(arena, new_ids->items, new_ids->count),
                              param_bigint((int64_t)left_out), param_string(chore->reason),
                              param_bigint(chore->purge_through));
-    return catalog_execute(catalog, "SELECT gobble.publish_mending($1, $2, $3, $4, $5, $6)", params, error);
+    return catalog_execute(catalog, "SELECT gobble.publish_mending($1, $2, $3, $4, $5, $6)", params,
+                           error);
 }
 
 bool catalog_synopsis_recipe(GbCatalog *catalog, GbArena *arena, int64_t segment_id,
@@ -67,13 +70,15 @@ bool catalog_finish_repair(GbCatalog *catalog, GbArena *arena, int64_t dataset_i
                            int64_t segment_id, const GbSynopses *synopses, GbError *error)
 {
     GbSummaryParams summaries = catalog_summary_params(arena, synopses);
-    GbParams params = PARAMS(param_bigint(dataset_id), param_bigint(segment_id), summaries.paths, summaries.contents);
+    GbParams params = PARAMS(param_bigint(dataset_id), param_bigint(segment_id), summaries.paths,
+                             summaries.contents);
     return catalog_execute(catalog, "SELECT gobble.finish_repair($1, $2, $3, $4)", params, error);
 }
 
 bool catalog_request_purge(GbCatalog *catalog, const char *dataset, GbError *error)
 {
-    return catalog_execute(catalog, "SELECT gobble.request_purge($1)", PARAMS(param_string(dataset)), error);
+    return catalog_execute(catalog, "SELECT gobble.request_purge($1)",
+                           PARAMS(param_string(dataset)), error);
 }
 
 bool catalog_purge_progress(GbCatalog *catalog, GbArena *arena, const char *dataset,

@@ -3,14 +3,16 @@
 bool catalog_own_epoch(GbCatalog *catalog, GbArena *arena, const char **epoch, GbError *error)
 {
     GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT (SELECT epoch FROM gobble.instance)", NO_PARAMS, &result, error))
+    if (!catalog_query(catalog, arena, "SELECT (SELECT epoch FROM gobble.instance)", NO_PARAMS,
+                       &result, error))
         return false;
 
     *epoch = result_string(&result, 0, 0);
     return true;
 }
 
-bool catalog_describe_state(GbCatalog *catalog, GbArena *arena, GbDatasetState *state, GbError *error)
+bool catalog_describe_state(GbCatalog *catalog, GbArena *arena, GbDatasetState *state,
+                            GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena,
@@ -46,5 +48,6 @@ bool catalog_finish_recovery(GbCatalog *catalog, GbArena *arena, int64_t dataset
                              const GbDatasetState *state, int64_t *event_count, GbError *error)
 {
     return catalog_query_integer(catalog, arena, "SELECT gobble.finish_recovery($1, $2::jsonb)",
-                                 PARAMS(param_bigint(dataset_id), param_text(state->json)), event_count, error);
+                                 PARAMS(param_bigint(dataset_id), param_text(state->json)),
+                                 event_count, error);
 }

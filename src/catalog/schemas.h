@@ -11,7 +11,7 @@ typedef struct {
     double nested_column_share;
     uint64_t hot_tail_bytes;
     uint64_t event_count; /* ever given to the dataset */
-    int64_t retention; /* 0 for ever */
+    int64_t retention;    /* 0 for ever */
 } GbSchemaLimits;
 
 typedef struct {

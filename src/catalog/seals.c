@@ -101,9 +101,9 @@ bool catalog_seal_segment(GbCatalog *catalog, GbArena *arena, const GbSegmentRec
         param_bigint((int64_t)segment->synopsis.bytes),
         param_bytea(&segment->synopsis.sha256, GB_SHA256_SIZE),
         param_bigint((int64_t)segment->index.offset), param_bigint((int64_t)segment->index.length),
-        param_bigint((int64_t)segment->index.checksum), summaries.paths, summaries.contents, param_array(&field_ids), param_array(&value_counts),
-        param_array(&column_bytes), tally.fields, tally.kinds, tally.counts,
-        param_bigint((int64_t)segment->memory_bytes));
+        param_bigint((int64_t)segment->index.checksum), summaries.paths, summaries.contents,
+        param_array(&field_ids), param_array(&value_counts), param_array(&column_bytes),
+        tally.fields, tally.kinds, tally.counts, param_bigint((int64_t)segment->memory_bytes));
     return catalog_execute(
         catalog,
         "SELECT gobble.seal_segment($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, "
@@ -131,7 +131,7 @@ bool catalog_request_seal(GbCatalog *catalog, GbArena *arena, const char *datase
                           GbError *error)
 {
     return catalog_query_integer(catalog, arena, "SELECT gobble.request_seal($1)",
-                       PARAMS(param_string(dataset)), through, error);
+                                 PARAMS(param_string(dataset)), through, error);
 }
 
 bool catalog_seal_progress(GbCatalog *catalog, GbArena *arena, const char *dataset, int64_t through,

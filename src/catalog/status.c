@@ -5,7 +5,7 @@ bool catalog_dataset_status(GbCatalog *catalog, GbArena *arena, GbResult *datase
     return catalog_query(catalog, arena,
                          "SELECT dataset, hot_rows::text, hot_bytes::text, sealed_rows::text,"
                          " segments::text, bytes::text, synopsis_bytes::text, seal_error,"
-" coalesce(compaction_error, journal_error)"
+                         " coalesce(compaction_error, journal_error)"
                          " FROM gobble.datasets ORDER BY dataset",
                          NO_PARAMS, datasets, error);
 }

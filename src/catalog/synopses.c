@@ -90,7 +90,8 @@ bool catalog_claim_group(GbCatalog *catalog, GbArena *arena, GbGroupClaim *claim
 {
     *claim = (GbGroupClaim){0};
     GbResult claimed;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.claim_group()", NO_PARAMS, &claimed, error))
+    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.claim_group()", NO_PARAMS, &claimed,
+                       error))
         return false;
     if (claimed.row_count == 0)
         return true;
@@ -114,9 +115,9 @@ bool catalog_publish_group(GbCatalog *catalog, GbArena *arena, int64_t id, const
     }
 
     GbSha256 sha256 = hash_sha256(group->object);
-    GbParams params =
-        PARAMS(param_bigint(id), param_bigint((int64_t)group->object.length), param_bytea(&sha256, sizeof(sha256)),
-               param_array(&segment_ids), param_array(&paths), param_array(&summaries));
+    GbParams params = PARAMS(param_bigint(id), param_bigint((int64_t)group->object.length),
+                             param_bytea(&sha256, sizeof(sha256)), param_array(&segment_ids),
+                             param_array(&paths), param_array(&summaries));
     return catalog_execute(catalog, "SELECT gobble.publish_group($1, $2, $3, $4, $5, $6)", params,
                            error);
 }
@@ -125,5 +126,5 @@ bool catalog_request_merge(GbCatalog *catalog, GbArena *arena, const char *datas
                            bool *is_pending, GbError *error)
 {
     return catalog_query_boolean(catalog, arena, "SELECT gobble.request_merge($1)",
-                       PARAMS(param_string(dataset)), is_pending, error);
+                                 PARAMS(param_string(dataset)), is_pending, error);
 }

@@ -45,7 +45,8 @@ bool catalog_parts_to_verify(GbCatalog *catalog, GbArena *arena, int64_t dataset
     return true;
 }
 
-static bool read_summaries(GbCatalog *catalog, GbArena *arena, GbSegmentRef *segment, GbError *error)
+static bool read_summaries(GbCatalog *catalog, GbArena *arena, GbSegmentRef *segment,
+                           GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena, "SELECT * FROM gobble.summaries_to_verify($1)",
@@ -54,7 +55,8 @@ static bool read_summaries(GbCatalog *catalog, GbArena *arena, GbSegmentRef *seg
 
     GbFieldSummary *summaries = ARENA_ARRAY(arena, GbFieldSummary, result.row_count);
     for (size_t row = 0; row < result.row_count; row++)
-        summaries[row] = (GbFieldSummary){result_bytes(&result, row, 0), result_bytes(&result, row, 1)};
+        summaries[row] =
+            (GbFieldSummary){result_bytes(&result, row, 0), result_bytes(&result, row, 1)};
     segment->summaries = summaries;
     segment->summary_count = result.row_count;
     return true;
@@ -64,15 +66,21 @@ bool catalog_segment_claims(GbCatalog *catalog, GbArena *arena, const GbCheckedP
                             GbSegmentClaims *claims, GbError *error)
 {
     *claims = (GbSegmentClaims){
-        .segment = {.id = part->id, .row_count = part->row_count, .min_time = part->min_time, .max_time = part->max_time},
+        .segment = {.id = part->id,
+                    .row_count = part->row_count,
+                    .min_time = part->min_time,
+                    .max_time = part->max_time},
     };
 
     GbParams id = PARAMS(param_bigint(part->id));
     GbResult facts;
     GbResult counts;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.segment_to_verify($1)", id, &facts, error) ||
-        !catalog_query(catalog, arena, "SELECT * FROM gobble.counted_values($1)", id, &counts, error) ||
-        !catalog_query_runs(catalog, arena, "SELECT * FROM gobble.stamped_ids($1)", id, &claims->stamped_ids, error) ||
+    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.segment_to_verify($1)", id, &facts,
+                       error) ||
+        !catalog_query(catalog, arena, "SELECT * FROM gobble.counted_values($1)", id, &counts,
+                       error) ||
+        !catalog_query_runs(catalog, arena, "SELECT * FROM gobble.stamped_ids($1)", id,
+                            &claims->stamped_ids, error) ||
         !read_summaries(catalog, arena, &claims->segment, error))
         return false;
 
@@ -82,7 +90,8 @@ bool catalog_segment_claims(GbCatalog *catalog, GbArena *arena, const GbCheckedP
         claims->record_key = result_string(&facts, 0, 2);
     }
     for (size_t row = 0; row < counts.row_count; row++) {
-        GbCountedValues values = {result_bytes(&counts, row, 0), (uint64_t)result_integer(&counts, row, 1)};
+        GbCountedValues values = {result_bytes(&counts, row, 0),
+                                  (uint64_t)result_integer(&counts, row, 1)};
         ARRAY_PUSH(arena, &claims->values, values);
     }
     return true;
@@ -93,7 +102,8 @@ bool catalog_note_verdict(GbCatalog *catalog, GbArena *arena, int64_t segment_id
 {
     GbParams params = PARAMS(param_bigint(segment_id), param_optional_string(faults.parquet),
                              param_boolean(!faults.synopses), param_boolean(!faults.record));
-    return catalog_query_boolean(catalog, arena, "SELECT gobble.note_verdict($1, $2, $3, $4)", params, is_published, error);
+    return catalog_query_boolean(catalog, arena, "SELECT gobble.note_verdict($1, $2, $3, $4)",
+                                 params, is_published, error);
 }
 
 bool catalog_note_damaged_group(GbCatalog *catalog, GbArena *arena, int64_t group_id,
@@ -103,8 +113,8 @@ bool catalog_note_damaged_group(GbCatalog *catalog, GbArena *arena, int64_t grou
                                  PARAMS(param_bigint(group_id)), is_published, error);
 }
 
-bool catalog_state_to_verify(GbCatalog *catalog, GbArena *arena, int64_t dataset_id, bool is_damaged,
-                             const char **key, GbError *error)
+bool catalog_state_to_verify(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                             bool is_damaged, const char **key, GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena, "SELECT gobble.state_to_verify($1, $2)",

@@ -68,5 +68,5 @@ bool catalog_note_damaged_group(GbCatalog *catalog, GbArena *arena, int64_t grou
                                 bool *is_published, GbError *error);
 
 /* The key of the dataset's state in the journal, or NULL. A damaged one is written again. */
-bool catalog_state_to_verify(GbCatalog *catalog, GbArena *arena, int64_t dataset_id, bool is_damaged,
-                             const char **key, GbError *error);
+bool catalog_state_to_verify(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
+                             bool is_damaged, const char **key, GbError *error);

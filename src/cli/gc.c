@@ -32,13 +32,15 @@ static void report_deletion(void *context, const char *key, uint64_t bytes, cons
 }
 
 /* It goes on until the journal has let go of all that is due, and the workers have forgotten it. */
-static bool collect_all_retired(const GbDutyContext *context, const GbCollection *collection, GbError *error)
+static bool collect_all_retired(const GbDutyContext *context, const GbCollection *collection,
+                                GbError *error)
 {
     for (int64_t deadline = clock_monotonic() + PATIENCE;;) {
         GbCollectionLag lag;
         bool has_more = false;
         arena_reset(context->arena);
-        if (!catalog_collection_lag(context->catalog, context->arena, collection->grace, &lag, error) ||
+        if (!catalog_collection_lag(context->catalog, context->arena, collection->grace, &lag,
+                                    error) ||
             !collect_retired(context, collection, &has_more, error))
             return false;
 
@@ -49,7 +51,8 @@ static bool collect_all_retired(const GbDutyContext *context, const GbCollection
             return true;
         else if (clock_monotonic() > deadline)
             return error_set(error, GB_ERROR_UNAVAILABLE, "%s",
-                             lag.unjournaled ? "the keeper does not finish writing the journal" : "a worker has not cleaned its cache");
+                             lag.unjournaled ? "the keeper does not finish writing the journal"
+                                             : "a worker has not cleaned its cache");
         else if (lag.unjournaled > 0 && !journal_urgently(context, &has_journaled, error))
             return false;
         else if (!has_journaled)
@@ -71,15 +74,19 @@ static bool collect(const GbInvocation *invocation, const GbDutyContext *context
         return error_set(error, GB_ERROR_USAGE, "--adopt cannot be undone, and so has no dry run");
     if (!invocation_duration(invocation, "grace", &collection.grace, error) ||
         (adopts && !catalog_adopt_epochs(context->catalog, error)) ||
-        (!collection.is_dry_run && !catalog_expire_segments(context->catalog, context->arena, error)))
+        (!collection.is_dry_run &&
+         !catalog_expire_segments(context->catalog, context->arena, error)))
         return false;
 
-    deletions.report = report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
-    bool collected = collect_all_retired(context, &collection, error) && collect_orphans(context, &collection, error);
+    deletions.report =
+        report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
+    bool collected = collect_all_retired(context, &collection, error) &&
+                     collect_orphans(context, &collection, error);
     report_finish(deletions.report);
 
     if (collected && invocation->format == GB_FORMAT_TABLE)
-        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted", deletions.count);
+        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted",
+               deletions.count);
     return collected;
 }
 

@@ -49,7 +49,8 @@ bool keeper_wait_until_settled(GbKeeperWait *wait, GbError *error)
     do {
         bool is_pending = false;
         if (!catalog_request_merge(wait->catalog, wait->arena, wait->dataset, &is_pending, error) ||
-            (!is_pending && !catalog_request_journal(wait->catalog, wait->arena, wait->dataset, &since, &is_pending, error)))
+            (!is_pending && !catalog_request_journal(wait->catalog, wait->arena, wait->dataset,
+                                                     &since, &is_pending, error)))
             return false;
         if (!is_pending)
             return true;

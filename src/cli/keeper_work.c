@@ -16,7 +16,8 @@ bool keeper_work_run(const GbInvocation *invocation, const char *login, const ch
         .io = &(GbIo){0},
         .arena = arena_create(),
     };
-    bool done = catalog_check_store(context.catalog, url, error) && work(invocation, &context, error);
+    bool done =
+        catalog_check_store(context.catalog, url, error) && work(invocation, &context, error);
 
     arena_destroy(context.arena);
     catalog_close(context.catalog);

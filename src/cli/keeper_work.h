@@ -4,7 +4,8 @@
 #include "cli/command.h"
 #include "lifecycle/duty.h"
 
-typedef bool GbKeeperWork(const GbInvocation *invocation, const GbDutyContext *context, GbError *error);
+typedef bool GbKeeperWork(const GbInvocation *invocation, const GbDutyContext *context,
+                          GbError *error);
 
 /* Opens the store, and the catalog under this login, for as long as the work takes. */
 bool keeper_work_run(const GbInvocation *invocation, const char *login, const char *application,

@@ -24,7 +24,8 @@ static bool await_rewrites(GbKeeperWait *wait, GbProgress *display, GbError *err
             return false;
         if (progress.failure) {
             error_fill(error, GB_ERROR_UNAVAILABLE, "the purge failed: %s", progress.failure);
-            return error_hint(error, "The events stay deleted. `gobble verify` finds damaged segments.");
+            return error_hint(error,
+                              "The events stay deleted. `gobble verify` finds damaged segments.");
         }
         if (!progress.is_rewriting)
             return true;
@@ -51,9 +52,11 @@ static bool await_deletion(GbKeeperWait *wait, GbPurgeProgress *progress, GbErro
         objects = progress->objects;
         if (clock_monotonic() > deadline) {
             error_fill(error, GB_ERROR_UNAVAILABLE,
-                       "the segments are rewritten, but %" PRIu64 " old ones and the caches of %" PRIu64 " workers remain",
+                       "the segments are rewritten, but %" PRIu64
+                       " old ones and the caches of %" PRIu64 " workers remain",
                        objects, progress->workers);
-            return error_hint(error, "They go by themselves once older transactions have ended and the store answers. Run this again to be sure.");
+            return error_hint(error, "They go by themselves once older transactions have ended and "
+                                     "the store answers. Run this again to be sure.");
         }
     } while (keeper_wait_pause(wait, progress->keeper_is_running, error));
     return false;
@@ -62,10 +65,14 @@ static bool await_deletion(GbKeeperWait *wait, GbPurgeProgress *progress, GbErro
 static void print_outcome(const char *dataset, const GbPurgeProgress *progress)
 {
     if (progress->tags)
-        printf("Deleted events remain in the files of these tags: %s. Drop them, and purge again.\n", progress->tags);
+        printf(
+            "Deleted events remain in the files of these tags: %s. Drop them, and purge again.\n",
+            progress->tags);
     if (progress->inherited_objects > 0)
-        printf("Deleted events may remain in files of the catalog that this one is a copy of. `gobble gc --adopt` deletes those.\n");
-    printf("The dataset %s is %spurged.\n", dataset, progress->tags || progress->inherited_objects > 0 ? "otherwise " : "");
+        printf("Deleted events may remain in files of the catalog that this one is a copy of. "
+               "`gobble gc --adopt` deletes those.\n");
+    printf("The dataset %s is %spurged.\n", dataset,
+           progress->tags || progress->inherited_objects > 0 ? "otherwise " : "");
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)
@@ -76,9 +83,10 @@ static bool run(const GbInvocation *invocation, GbError *error)
 
     GbProgress display = progress_start("Purging", "segments");
     GbPurgeProgress progress;
-    bool purged = seal_and_wait(&wait, error) && catalog_request_purge(wait.catalog, wait.dataset, error) &&
-                  await_rewrites(&wait, &display, error) && keeper_wait_until_settled(&wait, error) &&
-                  await_deletion(&wait, &progress, error);
+    bool purged =
+        seal_and_wait(&wait, error) && catalog_request_purge(wait.catalog, wait.dataset, error) &&
+        await_rewrites(&wait, &display, error) && keeper_wait_until_settled(&wait, error) &&
+        await_deletion(&wait, &progress, error);
     progress_clear(&display);
     catalog_close(wait.catalog);
 

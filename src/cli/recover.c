@@ -14,7 +14,8 @@ static const char unknowable[] =
     "  - events that were still hot, and datasets that had no others\n"
     "  - deletes, tags and settings after the times above\n"
     "  - passwords, API keys, grants, views, Kafka sources and the positions of loaded files\n"
-    "Once the old instance is gone for good, `gobble gc --adopt` lets this one delete its objects.\n";
+    "Once the old instance is gone for good, `gobble gc --adopt` lets this one delete its "
+    "objects.\n";
 
 typedef struct {
     const GbInstance *instance;
@@ -34,7 +35,8 @@ static void on_dataset(void *context, const GbRecoveredDataset *dataset)
     (void)context;
     const GbDatasetState *state = dataset->state;
     if (dataset->was_there) {
-        printf("Left %s.%s alone, as a dataset of that name exists.\n", state->tenant, state->dataset);
+        printf("Left %s.%s alone, as a dataset of that name exists.\n", state->tenant,
+               state->dataset);
         return;
     }
     printf("Recovered %s.%s as of %s. Segments: %" PRIu64 ", events: %" PRId64 ".\n", state->tenant,
@@ -51,7 +53,8 @@ static void on_unknown(void *context, const char *key)
 {
     Outcome *outcome = context;
     if (outcome->unknown_count++ == 0)
-        printf("\nThe journal does not name these files. Each is of the last moments, of a failed build or of a\n"
+        printf("\nThe journal does not name these files. Each is of the last moments, of a failed "
+               "build or of a\n"
                "dropped dataset. `gobble ingest` loads one that you miss.\n");
     printf("  %s/%s\n", instance_store(outcome->instance), key);
 }
@@ -65,7 +68,9 @@ static bool recover(const GbInvocation *invocation, const GbDutyContext *context
 
     fputs(unknowable, stdout);
     return outcome.damage_count == 0 ||
-           error_set(error, GB_ERROR_CORRUPT, "entries of the journal that could not be read: %" PRIu64, outcome.damage_count);
+           error_set(error, GB_ERROR_CORRUPT,
+                     "entries of the journal that could not be read: %" PRIu64,
+                     outcome.damage_count);
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)

@@ -8,7 +8,8 @@
 #include "cli/progress.h"
 
 static const GbHeading headings[] = {
-    {.name = "tenant"}, {.name = "dataset"}, {.name = "object"}, {.name = "problem"}, {.name = "remedy"},
+    {.name = "tenant"},  {.name = "dataset"}, {.name = "object"},
+    {.name = "problem"}, {.name = "remedy"},
 };
 
 typedef struct {
@@ -28,9 +29,10 @@ static void on_finding(void *context, const GbFinding *finding)
     const GbInvocation *invocation = tally->invocation;
     progress_clear(&tally->display);
     if (tally->findings++ == 0)
-        tally->report = report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
-    report_row(tally->report, (const char *[]){tally->dataset->tenant, tally->dataset->name, finding->object,
-                                               finding->problem, finding->remedy});
+        tally->report =
+            report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
+    report_row(tally->report, (const char *[]){tally->dataset->tenant, tally->dataset->name,
+                                               finding->object, finding->problem, finding->remedy});
 }
 
 static void on_segment(void *context, uint64_t row_count)
@@ -38,10 +40,12 @@ static void on_segment(void *context, uint64_t row_count)
     Tally *tally = context;
     tally->segments++;
     tally->events += row_count;
-    progress_update(&tally->display, tally->events, (double)tally->segments / (double)GB_MAX(tally->all_segments, tally->segments));
+    progress_update(&tally->display, tally->events,
+                    (double)tally->segments / (double)GB_MAX(tally->all_segments, tally->segments));
 }
 
-static bool verify_all(const GbDutyContext *context, const GbCheckedDatasets *datasets, Tally *tally, GbError *error)
+static bool verify_all(const GbDutyContext *context, const GbCheckedDatasets *datasets,
+                       Tally *tally, GbError *error)
 {
     for (size_t i = 0; i < datasets->count; i++)
         tally->all_segments += datasets->items[i].segment_count;
@@ -63,7 +67,8 @@ static bool verify(const GbInvocation *invocation, const GbDutyContext *context,
 {
     const char *name = invocation->operands.count > 0 ? invocation->operands.items[0] : NULL;
     GbCheckedDatasets datasets = {0};
-    if (!catalog_datasets_to_verify(context->catalog, context->arena, invocation->tenant, name, &datasets, error))
+    if (!catalog_datasets_to_verify(context->catalog, context->arena, invocation->tenant, name,
+                                    &datasets, error))
         return false;
     if (name && datasets.count == 0)
         return error_set(error, GB_ERROR_NOT_FOUND, "there is no dataset \"%s\"", name);

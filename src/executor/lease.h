@@ -1,4 +1,5 @@
-/* A worker's one tie to the catalog: it renews its lease, and hears and tells a little with that. */
+/* A worker's one tie to the catalog: it renews its lease, and hears and tells a little with that.
+ */
 #pragma once
 
 #include "common/address.h"

@@ -36,8 +36,9 @@ static bool name_the_way_out(GbError *error)
         return false;
 
     error->kind = GB_ERROR_CORRUPT;
-    return error_hint(error, "Run `gobble verify`. Put the object back from a backup, or give up its "
-                             "events with SELECT gobble.set_aside('OBJECT').");
+    return error_hint(error,
+                      "Run `gobble verify`. Put the object back from a backup, or give up its "
+                      "events with SELECT gobble.set_aside('OBJECT').");
 }
 
 static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *channel,

@@ -129,12 +129,14 @@ static bool store_batches(Commit *commit, GbError *error)
             bytes += batches[end].batch->blob.length;
 
         int64_t id = 0;
-        if (!catalog_store_batches(commit->catalog, commit->dataset_id, batches + start, end - start, &id, error))
+        if (!catalog_store_batches(commit->catalog, commit->dataset_id, batches + start,
+                                   end - start, &id, error))
             return false;
 
         for (size_t i = start; i < end; i++) {
             if (batches[i].needs_schema)
-                ARRAY_PUSH(commit->arena, &commit->uncounted, (GbUncountedBatch){id, commit->tallies.items[i]});
+                ARRAY_PUSH(commit->arena, &commit->uncounted,
+                           (GbUncountedBatch){id, commit->tallies.items[i]});
             id += (int64_t)batches[i].batch->event_count;
         }
     }
@@ -153,7 +155,8 @@ static bool admit_at_position(Commit *commit, GbPendingWrite *write, GbError *er
     if (has_moved)
         admit_batches(commit, request);
     else
-        error_fill(&write->error, GB_ERROR_CONFLICT, "another reader has moved the source's position");
+        error_fill(&write->error, GB_ERROR_CONFLICT,
+                   "another reader has moved the source's position");
     return true;
 }
 

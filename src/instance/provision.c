@@ -41,7 +41,7 @@ static bool ensure_role_logins(const GbInstance *instance, GbCatalog *catalog, G
 }
 
 bool instance_provision_tenant(const GbInstance *instance, GbCatalog *catalog, const char *tenant,
-                          GbError *error)
+                               GbError *error)
 {
     GbArena *arena = instance->arena;
     const char *password = secrets_ensure_password(instance, tenant, error);

@@ -63,13 +63,14 @@ GbSegmentRecord build_outline(const GbBuildSetting *setting, GbArena *arena, GbP
     return segment;
 }
 
-static bool store_object(const GbBuildSetting *setting, GbBytes content,
-                         GbObjectRecord *object, GbError *error)
+static bool store_object(const GbBuildSetting *setting, GbBytes content, GbObjectRecord *object,
+                         GbError *error)
 {
     object->bytes = content.length;
     object->sha256 = hash_sha256(content);
     return store_put(setting->store, object->key, content, setting->io, error) &&
-           failpoint("build-stored", error) && object_verify(setting->store, object, setting->io, error);
+           failpoint("build-stored", error) &&
+           object_verify(setting->store, object, setting->io, error);
 }
 
 static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena *scratch,

@@ -44,17 +44,20 @@ static bool survey_page(void *context, const GbListing *page, GbError *error)
         GbStoredEntry entry;
         if ((is_state || is_segment) && !listed->upload_id && object_key_is_plain(listed->key) &&
             parse_key(survey->arena, listed, &entry) && strcmp(entry.epoch, survey->own_epoch) != 0)
-            ARRAY_PUSH(survey->arena, is_state ? &survey->all.states : &survey->all.segments, entry);
+            ARRAY_PUSH(survey->arena, is_state ? &survey->all.states : &survey->all.segments,
+                       entry);
     }
     return true;
 }
 
 static int latest_first(const void *left, const void *right)
 {
-    return GB_COMPARE(((const GbStoredEntry *)right)->written_at, ((const GbStoredEntry *)left)->written_at);
+    return GB_COMPARE(((const GbStoredEntry *)right)->written_at,
+                      ((const GbStoredEntry *)left)->written_at);
 }
 
-static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char **epoch, GbError *error)
+static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char **epoch,
+                            GbError *error)
 {
     qsort(states.items, states.count, sizeof(GbStoredEntry), latest_first);
     GbInternTable epochs = {.arena = arena};
@@ -65,7 +68,9 @@ static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char *
             continue;
 
         char room[GB_DATETIME_TEXT_SIZE];
-        GbBytes time = datetime_format(room, &(GbDateTime){.time = state->written_at - (state->written_at % GB_SECOND), .has_space = true});
+        GbBytes time = datetime_format(
+            room, &(GbDateTime){.time = state->written_at - (state->written_at % GB_SECOND),
+                                .has_space = true});
         buffer_printf(&list, "%s%s (%.*s UTC)", known ? ", " : "", state->epoch, BYTES_ARGS(time));
     }
 
@@ -73,7 +78,8 @@ static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char *
     if (epochs.strings.count == 1)
         return true;
 
-    error_fill(error, GB_ERROR_INVALID, "several catalogs have a journal in the store: %s", buffer_string(&list));
+    error_fill(error, GB_ERROR_INVALID, "several catalogs have a journal in the store: %s",
+               buffer_string(&list));
     return error_hint(error, "Name one with --epoch. The one that wrote last comes first.");
 }
 
@@ -91,7 +97,8 @@ static int by_dataset_and_highest_number(const void *left, const void *right)
 {
     const GbStoredEntry *a = left;
     const GbStoredEntry *b = right;
-    return a->dataset_id != b->dataset_id ? GB_COMPARE(a->dataset_id, b->dataset_id) : GB_COMPARE(b->number, a->number);
+    return a->dataset_id != b->dataset_id ? GB_COMPARE(a->dataset_id, b->dataset_id)
+                                          : GB_COMPARE(b->number, a->number);
 }
 
 static void keep_latest_states(GbStoredEntries *states)
@@ -122,7 +129,8 @@ bool inventory_take(const GbDutyContext *context, const char *own, const char *w
     inventory->states = of_epoch(arena, survey.all.states, wanted);
     inventory->segments = of_epoch(arena, survey.all.segments, wanted);
     if (inventory->states.count == 0)
-        return error_set(error, GB_ERROR_NOT_FOUND, "the store holds no journal of the epoch \"%s\"", wanted);
+        return error_set(error, GB_ERROR_NOT_FOUND,
+                         "the store holds no journal of the epoch \"%s\"", wanted);
 
     keep_latest_states(&inventory->states);
     return true;

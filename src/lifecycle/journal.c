@@ -4,7 +4,8 @@
 #include "common/failpoint.h"
 #include "lifecycle/journal_object.h"
 
-static bool write_record(const GbDutyContext *context, int64_t segment_id, const char *key, GbError *error)
+static bool write_record(const GbDutyContext *context, int64_t segment_id, const char *key,
+                         GbError *error)
 {
     GbDutyContext own = *context;
     own.arena = arena_create();
@@ -26,13 +27,15 @@ static bool write_state(const GbDutyContext *context, const GbJournalClaim *clai
         return false;
 
     for (size_t row = 0; row < segments.row_count; row++) {
-        if (!write_record(context, result_integer(&segments, row, 0), result_string(&segments, row, 1), error))
+        if (!write_record(context, result_integer(&segments, row, 0),
+                          result_string(&segments, row, 1), error))
             return false;
     }
     return journal_object_put(context, claim->key, claim->state, error);
 }
 
-static bool delete_old_states(const GbDutyContext *context, const GbJournalClaim *claim, GbError *error)
+static bool delete_old_states(const GbDutyContext *context, const GbJournalClaim *claim,
+                              GbError *error)
 {
     char *keys = claim->old_keys ? arena_strdup(context->arena, claim->old_keys) : NULL;
     while (keys) {
@@ -42,7 +45,8 @@ static bool delete_old_states(const GbDutyContext *context, const GbJournalClaim
     return true;
 }
 
-static bool journal_one(const GbDutyContext *context, bool is_urgent, bool *has_more, GbError *error)
+static bool journal_one(const GbDutyContext *context, bool is_urgent, bool *has_more,
+                        GbError *error)
 {
     GbJournalClaim claim;
     if (!catalog_claim_journal(context->catalog, context->arena, is_urgent, &claim, error))

@@ -24,7 +24,8 @@ bool journal_object_put(const GbDutyContext *context, const char *key, GbBytes j
     return store_put(context->store, key, (GbBytes){frame, length}, context->io, error);
 }
 
-bool journal_object_read(const GbDutyContext *context, const char *key, GbBytes *json, GbError *error)
+bool journal_object_read(const GbDutyContext *context, const char *key, GbBytes *json,
+                         GbError *error)
 {
     GbBytes frame;
     if (!object_read(context->store, context->arena, key, &frame, context->io, error))

@@ -3,7 +3,9 @@
 
 #include "lifecycle/duty.h"
 
-bool journal_object_put(const GbDutyContext *context, const char *key, GbBytes json, GbError *error);
+bool journal_object_put(const GbDutyContext *context, const char *key, GbBytes json,
+                        GbError *error);
 
 /* A damaged one is GB_ERROR_CORRUPT. The JSON lies in the context's arena. */
-bool journal_object_read(const GbDutyContext *context, const char *key, GbBytes *json, GbError *error);
+bool journal_object_read(const GbDutyContext *context, const char *key, GbBytes *json,
+                         GbError *error);

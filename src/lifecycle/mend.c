@@ -39,7 +39,9 @@ bool mend_round(const GbDutyContext *context, bool *has_more, GbError *error)
     GbBuildJob job = {.context = context, .name = "mend"};
     GbChore chore;
     if (!catalog_begin(catalog, error) ||
-        !catalog_finish(catalog, catalog_claim_chore(catalog, context->arena, &job.claim, &chore, error), error))
+        !catalog_finish(catalog,
+                        catalog_claim_chore(catalog, context->arena, &job.claim, &chore, error),
+                        error))
         return false;
 
     *has_more = job.claim.dataset_id != 0;

@@ -22,7 +22,8 @@ static bool can_join(const GbMergePolicy *policy, const Run *run, const GbSmallS
     bool is_near = next->min_time - run->max_time < GB_STRAGGLER_GAP;
     int64_t span = GB_MAX(run->max_time, next->max_time) - run->first->min_time;
     bool is_short = policy->longest_span == 0 || span <= policy->longest_span;
-    return is_near && is_short && next->family == run->first->family && run->count < GB_MAX_MERGE_SOURCES &&
+    return is_near && is_short && next->family == run->first->family &&
+           run->count < GB_MAX_MERGE_SOURCES &&
            run->row_count + next->row_count <= policy->full_events &&
            run->memory_bytes + next->memory_bytes <= policy->full_bytes;
 }

@@ -35,7 +35,8 @@ static bool check_content(const GbObjectRecord *object, GbBytes content, GbError
 
     GbSha256 stored = hash_sha256(content);
     return memcmp(&stored, &object->sha256, sizeof(stored)) == 0 ||
-           error_set(error, GB_ERROR_CORRUPT, "the store's copy of %s is not what was written", object->key);
+           error_set(error, GB_ERROR_CORRUPT, "the store's copy of %s is not what was written",
+                     object->key);
 }
 
 bool object_verify(GbStore *store, const GbObjectRecord *object, GbIo *io, GbError *error)

@@ -35,8 +35,10 @@ static bool recover_segment(const Recovery *recovery, int64_t dataset_id, const 
         goes_on = catalog_recover_segment(own.catalog, dataset_id, record, error);
         dataset->segment_count++;
     } else {
-        goes_on = pass_over(recovery, arena_printf(own.arena, "%s.%s lacks the events of %s",
-                                                   dataset->state->tenant, dataset->state->dataset, key), error);
+        goes_on = pass_over(recovery,
+                            arena_printf(own.arena, "%s.%s lacks the events of %s",
+                                         dataset->state->tenant, dataset->state->dataset, key),
+                            error);
     }
     arena_destroy(own.arena);
     return goes_on;

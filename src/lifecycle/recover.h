@@ -21,6 +21,7 @@ typedef struct {
     void *context;
 } GbRecoveryListener;
 
-/* As the administrator. Each dataset is one transaction, so it may be run again. `epoch` may be NULL. */
+/* As the administrator. Each dataset is one transaction, so it may be run again. `epoch` may be
+ * NULL. */
 bool recover_catalog(const GbDutyContext *context, const char *epoch,
                      const GbRecoveryListener *listener, GbError *error);

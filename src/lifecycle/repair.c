@@ -16,14 +16,16 @@ static bool rebuild(const GbBuildJob *job, Repair *repair, GbError *error)
 {
     const GbDutyContext *context = job->context;
     GbSynopsisPolicy policy;
-    if (!catalog_synopsis_recipe(context->catalog, context->arena, repair->segment_id, &repair->recipe, error) ||
+    if (!catalog_synopsis_recipe(context->catalog, context->arena, repair->segment_id,
+                                 &repair->recipe, error) ||
         !catalog_synopsis_policy(context->catalog, context->arena, job->claim.dataset_id,
                                  repair->recipe.policy_version, &policy, error))
         return false;
 
     GbSourceSegments sources = {0};
     GbSealedRows sealed;
-    bool read = rewrite_read(context, &(GbIdList){&repair->segment_id, 1, 1}, &sources, &sealed, error);
+    bool read =
+        rewrite_read(context, &(GbIdList){&repair->segment_id, 1, 1}, &sources, &sealed, error);
     if (read) {
         GbArena *scratch = arena_create();
         const GbPivot *pivot = sealed_rows_pivot(scratch, &sealed);
@@ -38,7 +40,8 @@ static bool put_back(const GbBuildJob *job, const Repair *repair, GbError *error
 {
     const GbDutyContext *context = job->context;
     const GbObjectRecord *object = &repair->recipe.object;
-    return store_put(context->store, object->key, buffer_bytes(&repair->object), context->io, error) &&
+    return store_put(context->store, object->key, buffer_bytes(&repair->object), context->io,
+                     error) &&
            object_verify(context->store, object, context->io, error) &&
            job_reach(job, "repaired", error) &&
            catalog_finish_repair(context->catalog, context->arena, job->claim.dataset_id,

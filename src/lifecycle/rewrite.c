@@ -15,7 +15,8 @@ bool rewrite_read(const GbDutyContext *context, const GbIdList *ids, GbSourceSeg
 
     GbError ignored;
     if (sealed->unreadable_id != 0)
-        catalog_pass_over_segment(context->catalog, sealed->unreadable_id, error->message, &ignored);
+        catalog_pass_over_segment(context->catalog, sealed->unreadable_id, error->message,
+                                  &ignored);
     return false;
 }
 

@@ -118,7 +118,8 @@ bool sealed_rows_read(const GbDutyContext *context, const GbSourceSegments *sour
 
     for (size_t i = 0; i < reading.blocks.count; i++) {
         const Block *block = &reading.blocks.items[i];
-        ARRAY_PUSH(context->arena, &sealed->blocks, segment_block_info(block->index, block->number));
+        ARRAY_PUSH(context->arena, &sealed->blocks,
+                   segment_block_info(block->index, block->number));
     }
     arena_destroy(reading.scratch);
     return read;

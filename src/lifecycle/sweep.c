@@ -42,7 +42,8 @@ static bool sweep_kind(const Sweep *sweep, const GbListing *page, bool uploads, 
     }
 
     GbIdList places = {0};
-    bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, &keys, uploads, &places, error);
+    bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, &keys, uploads,
+                                      &places, error);
     for (size_t i = 0; swept && i < places.count; i++)
         swept = discard(sweep, &old.items[places.items[i] - 1], error);
     return swept;

@@ -22,7 +22,8 @@ typedef struct {
 static void report(const Check *check, const char *object, const char *problem, const char *remedy)
 {
     if (problem)
-        check->listener->on_finding(check->listener->context, &(GbFinding){object, problem, remedy});
+        check->listener->on_finding(check->listener->context,
+                                    &(GbFinding){object, problem, remedy});
 }
 
 /* Turns a read that failed for damage into a fault. Any other failure stays one. */
@@ -47,8 +48,8 @@ static const char *add_ids(Check *check, const GbRuns *ids)
     return is_repeat ? "some of its event ids are also elsewhere" : NULL;
 }
 
-static bool check_parquet(Check *check, const GbSourceSegments *source, const GbSegmentClaims *claims,
-                          const char **fault, GbError *error)
+static bool check_parquet(Check *check, const GbSourceSegments *source,
+                          const GbSegmentClaims *claims, const char **fault, GbError *error)
 {
     GbSealedRows sealed;
     GbRuns ids = {0};
@@ -62,13 +63,15 @@ static bool check_parquet(Check *check, const GbSourceSegments *source, const Gb
     return note_fault(check, was_read, fault, error);
 }
 
-static bool check_synopses(const Check *check, const GbCheckedPart *part, const GbSegmentRef *segment,
-                           const char **fault, GbError *error)
+static bool check_synopses(const Check *check, const GbCheckedPart *part,
+                           const GbSegmentRef *segment, const char **fault, GbError *error)
 {
     for (size_t i = 0; i < segment->summary_count; i++) {
         GbBytes path = segment->summaries[i].path;
         if (!summary_is_usable(segment, path))
-            *fault = arena_printf(check->context.arena, "the catalog's summary of %.*s is missing or damaged", BYTES_ARGS(path));
+            *fault = arena_printf(check->context.arena,
+                                  "the catalog's summary of %.*s is missing or damaged",
+                                  BYTES_ARGS(path));
     }
 
     bool was_read = object_verify(check->context.store, &part->object, check->context.io, error);
@@ -78,7 +81,8 @@ static bool check_synopses(const Check *check, const GbCheckedPart *part, const 
 static bool check_entry(const Check *check, const char *key, const char **fault, GbError *error)
 {
     GbBytes json;
-    return !key || note_fault(check, journal_object_read(&check->context, key, &json, error), fault, error);
+    return !key ||
+           note_fault(check, journal_object_read(&check->context, key, &json, error), fault, error);
 }
 
 static bool check_segment(Check *check, const GbCheckedPart *part, GbError *error)
@@ -104,7 +108,8 @@ static bool check_segment(Check *check, const GbCheckedPart *part, GbError *erro
 
     if (is_published) {
         report(check, source.items[0].parquet.key, faults.parquet, SET_ASIDE);
-        report(check, part->object.key, faults.synopses, faults.parquet ? "Mend its Parquet first." : REBUILT);
+        report(check, part->object.key, faults.synopses,
+               faults.parquet ? "Mend its Parquet first." : REBUILT);
         report(check, claims.record_key, faults.record, REBUILT);
         check->listener->on_segment(check->listener->context, part->row_count);
     }
@@ -116,8 +121,10 @@ static bool check_group(const Check *check, const GbCheckedPart *part, GbError *
     const GbDutyContext *context = &check->context;
     const char *fault = NULL;
     bool is_published = false;
-    if (!note_fault(check, object_verify(context->store, &part->object, context->io, error), &fault, error) ||
-        (fault && !catalog_note_damaged_group(context->catalog, context->arena, part->id, &is_published, error)))
+    if (!note_fault(check, object_verify(context->store, &part->object, context->io, error), &fault,
+                    error) ||
+        (fault && !catalog_note_damaged_group(context->catalog, context->arena, part->id,
+                                              &is_published, error)))
         return false;
 
     if (is_published)
@@ -130,7 +137,8 @@ static bool read_batch(const Check *check, const GbCheckedPart *part, GbError *e
 {
     GbArena *arena = check->context.arena;
     GbStoredBatches found = {0};
-    if (!catalog_read_batches(check->context.catalog, arena, check->dataset_id, &part->id, 1, &found, error))
+    if (!catalog_read_batches(check->context.catalog, arena, check->dataset_id, &part->id, 1,
+                              &found, error))
         return false;
     if (found.count == 0)
         return true;
@@ -141,7 +149,8 @@ static bool read_batch(const Check *check, const GbCheckedPart *part, GbError *e
 
     const GbEvents *events = batch_decode(arena, found.items[0].blob, error);
     return events && (events_count(events) == part->row_count ||
-                      error_set(error, GB_ERROR_CORRUPT, "it has another number of events than the catalog says"));
+                      error_set(error, GB_ERROR_CORRUPT,
+                                "it has another number of events than the catalog says"));
 }
 
 static bool check_batch(Check *check, const GbCheckedPart *part, GbError *error)
@@ -151,7 +160,8 @@ static bool check_batch(Check *check, const GbCheckedPart *part, GbError *error)
     if (!note_fault(check, read_batch(check, part, error), &fault, error))
         return false;
 
-    report(check, arena_printf(check->context.arena, "hot batch from event %" PRId64, part->id), fault, DISCARD);
+    report(check, arena_printf(check->context.arena, "hot batch from event %" PRId64, part->id),
+           fault, DISCARD);
     return true;
 }
 
@@ -160,7 +170,8 @@ static bool check_part(Check *check, const GbCheckedPart *part, GbError *error)
     arena_reset(check->context.arena);
     if (part->kind == GB_PART_SEGMENT)
         return check_segment(check, part, error);
-    return part->kind == GB_PART_GROUP ? check_group(check, part, error) : check_batch(check, part, error);
+    return part->kind == GB_PART_GROUP ? check_group(check, part, error)
+                                       : check_batch(check, part, error);
 }
 
 static bool check_state(const Check *check, GbError *error)
@@ -172,7 +183,8 @@ static bool check_state(const Check *check, GbError *error)
     const char *fault = NULL;
     if (!catalog_state_to_verify(catalog, arena, check->dataset_id, false, &key, error) ||
         !check_entry(check, key, &fault, error) ||
-        (fault && !catalog_state_to_verify(catalog, arena, check->dataset_id, true, &key_now, error)))
+        (fault &&
+         !catalog_state_to_verify(catalog, arena, check->dataset_id, true, &key_now, error)))
         return false;
 
     if (key && key_now && strcmp(key, key_now) == 0)
@@ -183,13 +195,18 @@ static bool check_state(const Check *check, GbError *error)
 bool verify_dataset(const GbDutyContext *context, const GbCheckedDataset *dataset,
                     const GbVerifyListener *listener, GbError *error)
 {
-    Check check = {.context = *context, .dataset_id = dataset->id, .listener = listener, .arena = arena_create()};
+    Check check = {.context = *context,
+                   .dataset_id = dataset->id,
+                   .listener = listener,
+                   .arena = arena_create()};
     check.context.arena = arena_create();
     if (!dataset->sums_hold)
-        report(&check, "gobble.dataset_total", "it differs from the sums over the segments", "Restore the catalog, or recover it.");
+        report(&check, "gobble.dataset_total", "it differs from the sums over the segments",
+               "Restore the catalog, or recover it.");
 
     GbCheckedParts parts = {0};
-    bool checked = catalog_parts_to_verify(context->catalog, check.arena, dataset->id, &parts, error);
+    bool checked =
+        catalog_parts_to_verify(context->catalog, check.arena, dataset->id, &parts, error);
     for (size_t i = 0; checked && i < parts.count; i++)
         checked = check_part(&check, &parts.items[i], error);
     checked = checked && check_state(&check, error);

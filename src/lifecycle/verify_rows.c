@@ -10,12 +10,14 @@ static GbRun time_span(const GbEventRef *rows, size_t count)
     return span;
 }
 
-static const char *check_counts(GbArena *arena, const GbSealedRows *sealed, const GbSegmentRef *said)
+static const char *check_counts(GbArena *arena, const GbSealedRows *sealed,
+                                const GbSegmentRef *said)
 {
     if (sealed->loaded.rows.count == said->row_count && sealed->blocks.count == said->block_count)
         return NULL;
-    return arena_printf(arena, "it has %zu rows in %zu blocks, but the catalog says %" PRIu64 " in %" PRIu64,
-                        sealed->loaded.rows.count, sealed->blocks.count, said->row_count, said->block_count);
+    return arena_printf(
+        arena, "it has %zu rows in %zu blocks, but the catalog says %" PRIu64 " in %" PRIu64,
+        sealed->loaded.rows.count, sealed->blocks.count, said->row_count, said->block_count);
 }
 
 static const char *check_times(const GbSealedRows *sealed, const GbSegmentClaims *claims)
@@ -40,7 +42,8 @@ static const char *check_times(const GbSealedRows *sealed, const GbSegmentClaims
     return NULL;
 }
 
-static const char *check_ids(GbArena *arena, const GbSealedRows *sealed, const GbSegmentClaims *claims, GbRuns *ids)
+static const char *check_ids(GbArena *arena, const GbSealedRows *sealed,
+                             const GbSegmentClaims *claims, GbRuns *ids)
 {
     const GbEventRef *rows = sealed->loaded.rows.items;
     for (size_t i = 0; i < sealed->loaded.rows.count; i++)
@@ -56,7 +59,8 @@ static const char *check_ids(GbArena *arena, const GbSealedRows *sealed, const G
     return distinct == sealed->loaded.rows.count ? NULL : "an event id occurs twice in it";
 }
 
-static const char *check_statistics(GbArena *arena, const GbSealedRows *sealed, const GbSegmentClaims *claims)
+static const char *check_statistics(GbArena *arena, const GbSealedRows *sealed,
+                                    const GbSegmentClaims *claims)
 {
     const GbPivot *pivot = sealed_rows_pivot(arena, sealed);
     GbInternTable paths = {.arena = arena, .borrows = true};

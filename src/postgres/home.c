@@ -1,4 +1,5 @@
-/* gobble.database_file_id: it outlasts restarts, and differs in any copy of the database's files. */
+/* gobble.database_file_id: it outlasts restarts, and differs in any copy of the database's files.
+ */
 #include "postgres/bridge.h"
 
 #include <fmgr.h>
@@ -18,7 +19,7 @@ Datum gobble_database_file_id(PG_FUNCTION_ARGS)
     if (stat(path, &status) != 0)
         ereport(ERROR, errcode_for_file_access(), errmsg("cannot look at \"%s\": %m", path));
 
-    PG_RETURN_TEXT_P(cstring_to_text(psprintf("%llu %lld.%09ld", (unsigned long long)status.st_ino,
-                                              (long long)status.st_mtim.tv_sec,
-                                              status.st_mtim.tv_nsec)));
+    PG_RETURN_TEXT_P(
+        cstring_to_text(psprintf("%llu %lld.%09ld", (unsigned long long)status.st_ino,
+                                 (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)));
 }

@@ -39,7 +39,7 @@ struct GbCopy {
     uint64_t bytes;
     size_t holds;
     bool evicted;
-    bool is_kept; /* only within copies_keep_only */
+    bool is_kept;             /* only within copies_keep_only */
     int descriptor;           /* -1 while closed */
     int64_t touched;          /* the file's time, which keeps the order of use over a restart */
     GbInternTable remembered; /* has an arena of its own, only while the copy is open */

@@ -170,7 +170,8 @@ static bool list_file(Walk *walk, const char *name, const struct stat *status, G
     return walk->page.count < PAGE_SIZE_LIMIT || turn_page(walk, error);
 }
 
-/* `prefix` is empty or ends in a slash. Links are not followed, and what vanishes is passed over. */
+/* `prefix` is empty or ends in a slash. Links are not followed, and what vanishes is passed over.
+ */
 static bool list_folder(Walk *walk, const char *prefix, GbError *error)
 {
     Path path = path_of(walk->root, prefix, "");
@@ -212,7 +213,8 @@ static bool folder_abandon(void *root, const GbListed *upload, GbIo *io, GbError
 {
     Path partial = path_of(root, upload->key, PARTIAL_SUFFIX);
     io->requests++;
-    return remove_durably(partial.text) || error_from_errno(error, "cannot delete %s", partial.text);
+    return remove_durably(partial.text) ||
+           error_from_errno(error, "cannot delete %s", partial.text);
 }
 
 const GbStoreDriver folder_driver = {

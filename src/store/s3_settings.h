@@ -5,9 +5,9 @@
 #include "common/error.h"
 
 typedef struct {
-    const char *name;     /* s3://BUCKET/PREFIX/, for messages */
+    const char *name;       /* s3://BUCKET/PREFIX/, for messages */
     const char *bucket_url; /* ends in a slash */
-    const char *prefix; /* empty, or ends in a slash */
+    const char *prefix;     /* empty, or ends in a slash */
     const char *region;
     const char *ca_bundle; /* NULL for libcurl's own */
     long max_attempts;     /* of each request */

@@ -18,7 +18,13 @@ def as_owner_of(path):
         return []
     owner = path.stat()
     rights = ["--inh-caps=+dac_override", "--ambient-caps=+dac_override"]
-    return ["setpriv", f"--reuid={owner.st_uid}", f"--regid={owner.st_gid}", "--clear-groups", *rights]
+    return [
+        "setpriv",
+        f"--reuid={owner.st_uid}",
+        f"--regid={owner.st_gid}",
+        "--clear-groups",
+        *rights,
+    ]
 
 
 @contextmanager

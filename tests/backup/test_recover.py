@@ -39,8 +39,12 @@ def test_all_that_was_sealed_comes_back(original, objects, make_heir):
     assert "Recovered main.logs" in said and "events: 116" in said and "still hot" in said
 
     assert answers(heir) == wanted
-    assert heir.query("SELECT dataset, policy ->> 'retention' FROM gobble.datasets") == [("logs", "90 years")]
-    assert heir.run("sql", "--tenant=other", "--format=csv", "SELECT n FROM theirs").stdout == "n\n7\n"
+    assert heir.query("SELECT dataset, policy ->> 'retention' FROM gobble.datasets") == [
+        ("logs", "90 years")
+    ]
+    assert (
+        heir.run("sql", "--tenant=other", "--format=csv", "SELECT n FROM theirs").stdout == "n\n7\n"
+    )
     assert "Left main.logs alone" in recover(heir).stdout
 
     heir.ingest("logs", events(120, 1))

@@ -21,7 +21,9 @@ def by_base_backup(original, copy):
 
 
 @pytest.mark.parametrize("way", [by_dump, by_base_backup])
-def test_a_copy_answers_alike_and_deletes_nothing_until_it_adopts(original, objects, make_heir, way):
+def test_a_copy_answers_alike_and_deletes_nothing_until_it_adopts(
+    original, objects, make_heir, way
+):
     original.ingest("logs", events(120, 5))
     original.run("tag", "logs", "later")
     original.ingest("logs", events(125, 5))

@@ -29,7 +29,9 @@ def write_anew(instance):
     shutil.rmtree(STORED, ignore_errors=True)
     shutil.copytree(instance.folder / "store", STORED / "store")
     DUMP.write_text(re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", dump))
-    (STORED / "answers.json").write_text(json.dumps({"sealed": sealed, "whole": whole}, indent=1) + "\n")
+    (STORED / "answers.json").write_text(
+        json.dumps({"sealed": sealed, "whole": whole}, indent=1) + "\n"
+    )
 
 
 @pytest.fixture(scope="module")

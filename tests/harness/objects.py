@@ -23,7 +23,9 @@ class Objects:
     def keys(self, extension: str = "") -> set[str]:
         if self.minio:
             bucket, _, prefix = self._path("")[1:].partition("/")
-            found = [k.removeprefix(prefix) for k in self.minio.keys(bucket) if k.startswith(prefix)]
+            found = [
+                k.removeprefix(prefix) for k in self.minio.keys(bucket) if k.startswith(prefix)
+            ]
         else:
             paths = (path for path in Path(self.url).rglob("*") if path.is_file())
             found = [str(path.relative_to(self.url)) for path in paths]

@@ -102,7 +102,9 @@ def test_against_a_compaction(timeline, order):
     timeline.add(10, seal=True)
     timeline.add(10, seal=True)
     request = "SELECT gobble.request_compaction('{t}')"
-    merge = keeper_steps(timeline, request, COMPACT_POINTS, lambda: timeline.counter("segments") == 1)
+    merge = keeper_steps(
+        timeline, request, COMPACT_POINTS, lambda: timeline.counter("segments") == 1
+    )
     interleave(timeline, merge, order)
 
 
@@ -111,7 +113,9 @@ def test_against_the_purge_of_an_earlier_delete(timeline, order):
     timeline.add(21, seal=True)
     timeline.run("DELETE FROM {t} WHERE n = 20")
     request = "SELECT gobble.request_purge('{t}')"
-    purge = keeper_steps(timeline, request, PURGE_POINTS, lambda: timeline.counter("sealed_rows") < 21)
+    purge = keeper_steps(
+        timeline, request, PURGE_POINTS, lambda: timeline.counter("sealed_rows") < 21
+    )
     interleave(timeline, purge, order)
 
 

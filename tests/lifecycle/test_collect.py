@@ -32,7 +32,9 @@ def replaced(either, dataset):
 
 
 def all_three(parquet_keys):
-    return {sibling(key, kind) for key in parquet_keys for kind in ("parquet", "synopsis", "record")}
+    return {
+        sibling(key, kind) for key in parquet_keys for kind in ("parquet", "synopsis", "record")
+    }
 
 
 def test_replaced_segments_go_after_their_grace(either, objects, dataset, replaced):

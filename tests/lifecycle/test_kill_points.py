@@ -20,7 +20,9 @@ POINTS = ["ingest-committing", "ingest-committed", "worker.task", "sweep-deletin
 def test_every_point_in_the_source_is_listed():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
     named = set(re.findall(r'failpoint\("([\w.-]+)"', source))
-    assert named == {p for p in POINTS if not p.startswith(("seal-", "compact-", "mend-"))} | ELSEWHERE
+    assert (
+        named == {p for p in POINTS if not p.startswith(("seal-", "compact-", "mend-"))} | ELSEWHERE
+    )
     assert set(re.findall(r'job_reach\(job, "(\w+)"', source)) == {*JOB_STEPS, "repaired"}
 
 
@@ -81,7 +83,9 @@ def test_a_kill_there_loses_and_duplicates_nothing(instance, dataset, point):
     send_last(instance, dataset)
     wanted = [(n,) for n in range(30) if n != 3]
     assert instance.query(f"SELECT n FROM {dataset} ORDER BY 1") == wanted
-    wait_until(lambda: instance.run("compact", dataset, check=False).returncode == 0, "it is compacted")
+    wait_until(
+        lambda: instance.run("compact", dataset, check=False).returncode == 0, "it is compacted"
+    )
     wait_until(lambda: instance.run("verify", dataset, check=False).returncode == 0, "all is well")
     assert instance.query(f"SELECT n FROM {dataset} ORDER BY 1") == wanted
     instance.query("SELECT gobble.drop_dataset(%s)", [dataset])

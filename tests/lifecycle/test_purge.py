@@ -29,7 +29,9 @@ def readings(content):
     with suppress(pyarrow.ArrowException, OSError):
         yield str(pyarrow.parquet.read_table(io.BytesIO(content)).to_pylist()).encode()
     for frame in re.finditer(re.escape(ZSTD_MAGIC), content):
-        stream = pyarrow.CompressedInputStream(pyarrow.BufferReader(content[frame.start() :]), "zstd")
+        stream = pyarrow.CompressedInputStream(
+            pyarrow.BufferReader(content[frame.start() :]), "zstd"
+        )
         text = bytearray()
         with suppress(OSError):
             while byte := stream.read(1):

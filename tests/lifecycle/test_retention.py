@@ -94,7 +94,11 @@ def test_a_tenant_has_a_default_that_a_dataset_can_override(make_instance):
 
     instance.query("SELECT gobble.set_default_retention('2 days')")
     collect(instance)
-    assert [ages(instance, name) for name in ("plain", "audit", "long")] == [[1], [1, 100, 300], [1, 100]]
+    assert [ages(instance, name) for name in ("plain", "audit", "long")] == [
+        [1],
+        [1, 100, 300],
+        [1, 100],
+    ]
     assert setting(instance, "plain") == "2 days"
 
     instance.query("SELECT gobble.set_default_retention(NULL)")

@@ -36,18 +36,25 @@ def test_a_sound_dataset_passes(either, dataset):
     assert "no dataset" in either.run("verify", "absent", check=False).stderr
 
 
-@pytest.mark.parametrize("spoil", [flip, lambda objects, key: objects.delete(key)], ids=["flip", "loss"])
+@pytest.mark.parametrize(
+    "spoil", [flip, lambda objects, key: objects.delete(key)], ids=["flip", "loss"]
+)
 def test_what_can_be_rebuilt_is(either, objects, dataset, spoil):
     first, second = load(either, dataset, group_size=2)
     either.run("tag", dataset, "kept")
     manifest = either.report("manifest", dataset)
     folder = first.rpartition("/")[0] + "/"
     spoiled = {sibling(first, "synopsis"), sibling(second, "record")}
-    spoiled |= {k for k in objects.keys() if k.startswith(folder) and k.endswith((".group", ".state"))}
+    spoiled |= {
+        k for k in objects.keys() if k.startswith(folder) and k.endswith((".group", ".state"))
+    }
     for key in spoiled:
         spoil(objects, key)
 
-    with either.failpoints.armed("journal-claimed", "pause"), either.failpoints.armed("mend-claimed", "pause"):
+    with (
+        either.failpoints.armed("journal-claimed", "pause"),
+        either.failpoints.armed("mend-claimed", "pause"),
+    ):
         found = findings(either, dataset)
     assert len(spoiled) == 4 and len(spoiled - found.keys()) <= 1 and found.keys() <= spoiled
 
@@ -65,12 +72,19 @@ def instance(make_module_instance):
 def tamper(instance, key, table, change):
     column = "id" if table == "segment" else "segment_id"
     chosen = "(SELECT id FROM gobble.segment WHERE object_key = %s)"
-    instance.query(f"UPDATE gobble.{table} SET {change} WHERE {column} = {chosen}", [key], admin=True)
+    instance.query(
+        f"UPDATE gobble.{table} SET {change} WHERE {column} = {chosen}", [key], admin=True
+    )
 
 
 def test_a_query_alone_has_a_synopsis_rebuilt(instance, dataset):
     first, _ = load(instance, dataset)
-    tamper(instance, first, "segment_summary", "summary = set_byte(summary, 3, get_byte(summary, 3) # 1)")
+    tamper(
+        instance,
+        first,
+        "segment_summary",
+        "summary = set_byte(summary, 3, get_byte(summary, 3) # 1)",
+    )
     lookup = f"SELECT n FROM {dataset} WHERE ref = 'ref-7'"
     assert instance.explain(lookup)["Unusable Synopses"] == 1
     wait_until(lambda: instance.explain(lookup)["Unusable Synopses"] == 0, "it is rebuilt")
@@ -113,8 +127,12 @@ def test_hot_batches_are_checked_and_ids_must_be_unique(instance, dataset):
     for n in (100, 101):
         instance.ingest(dataset, [{"n": n}])
     own = "dataset_id = (SELECT id FROM gobble.dataset WHERE name = %s) AND first_event_id = %s"
-    instance.query(f"UPDATE gobble.batch SET first_event_id = 3 WHERE {own}", [dataset, 101], admin=True)
-    instance.query(f"UPDATE gobble.batch SET blob = blob || 'x' WHERE {own}", [dataset, 102], admin=True)
+    instance.query(
+        f"UPDATE gobble.batch SET first_event_id = 3 WHERE {own}", [dataset, 101], admin=True
+    )
+    instance.query(
+        f"UPDATE gobble.batch SET blob = blob || 'x' WHERE {own}", [dataset, 102], admin=True
+    )
     assert findings(instance, dataset) == {
         "hot batch from event 3": "some of its event ids are also elsewhere",
         "hot batch from event 102": "it does not match its SHA-256",
@@ -122,7 +140,9 @@ def test_hot_batches_are_checked_and_ids_must_be_unique(instance, dataset):
 
 
 @pytest.mark.parametrize("fault", ["missing", "zeroed"])
-def test_a_lost_segment_fails_queries_until_it_is_back_or_set_aside(either, objects, dataset, fault):
+def test_a_lost_segment_fails_queries_until_it_is_back_or_set_aside(
+    either, objects, dataset, fault
+):
     first, second = load(either, dataset)
     either.run("tag", dataset, "kept")
     contents = {key: objects.read(key) for key in (first, second)}

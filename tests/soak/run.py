@@ -126,7 +126,9 @@ def check_the_end(load: Load, minio: Minio) -> None:
     load.counts["events at the end"] = len(wanted)
 
 
-def soak(folder: Path, minio: Minio, seconds: float, seed: int, fills_disk: bool) -> dict[str, object]:
+def soak(
+    folder: Path, minio: Minio, seconds: float, seed: int, fills_disk: bool
+) -> dict[str, object]:
     """Returns what was done."""
     with ExitStack() as stack:
         proxy = stack.enter_context(running_proxy(minio.port))
@@ -143,7 +145,10 @@ def soak(folder: Path, minio: Minio, seconds: float, seed: int, fills_disk: bool
         struck: Counter[str] = Counter()
         calm_from = time.monotonic() + seconds * (1 - CALM_SHARE)
         with working(load, seed) as stop:
-            while not stop.wait(draw.uniform(0, min(seconds / 20, 6))) and time.monotonic() < calm_from:
+            while (
+                not stop.wait(draw.uniform(0, min(seconds / 20, 6)))
+                and time.monotonic() < calm_from
+            ):
                 struck[next(faults)] += 1
             memory = watch_memory(instance, seconds * CALM_SHARE, stop)
 

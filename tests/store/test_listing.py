@@ -52,7 +52,9 @@ def page(numbers, token=None):
     entries = "".join(f"<Contents><Key>prefix/{n}</Key><Size>1</Size></Contents>" for n in numbers)
     onward = f"<NextContinuationToken>{token}</NextContinuationToken>" if token else ""
     truncated = "false" if token is None else "true"
-    return Reply(200, {}, f"<R><IsTruncated>{truncated}</IsTruncated>{onward}{entries}</R>".encode())
+    return Reply(
+        200, {}, f"<R><IsTruncated>{truncated}</IsTruncated>{onward}{entries}</R>".encode()
+    )
 
 
 def test_a_continuation_token_is_escaped_as_aws_demands(open_store, proxy):

@@ -29,10 +29,19 @@ def seaweed(tmp_path):
 
     parts = ("master", "volume", "filer")
     ports = [f"-{part}.port{kind}={free_port()}" for part in parts for kind in ("", ".grpc")]
-    ports += [f"-s3.port={server.port}", f"-s3.port.grpc={free_port()}"]
-    local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
+    ports += [f"-s3.port={server.port}", f"-s3.port.grpc={free_port()}", "-s3.port.iceberg=0"]
+    local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.ip.bind=127.0.0.1", "-master.telemetry=false"]
     small = ["-master.volumeSizeLimitMB=64", "-volume.max=64", "-volume.minFreeSpace=0"]
-    command = [TOOLS / "weed", "server", "-dir=.", "-s3", "-s3.config=s3.json", *ports, *local, *small]
+    command = [
+        TOOLS / "weed",
+        "server",
+        "-dir=.",
+        "-s3",
+        "-s3.config=s3.json",
+        *ports,
+        *local,
+        *small,
+    ]
     with (
         (tmp_path / "weed.log").open("w") as log,
         subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log) as process,

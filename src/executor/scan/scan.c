@@ -151,7 +151,8 @@ static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *op
 static bool drop_hidden(const GbRuns *hidden_ids, OpenUnit *open, GbError *error)
 {
     GbVector ids;
-    if (!block_read(open->source.arena, open->source.block, event_id_field(), open->rows, &ids, error))
+    if (!block_read(open->source.arena, open->source.block, event_id_field(), open->rows, &ids,
+                    error))
         return false;
 
     uint32_t *visible = ARENA_UNSET_ARRAY(open->source.arena, uint32_t, open->rows.count);

@@ -4,8 +4,8 @@
 #include "lifecycle/merge_plan.h"
 #include "lifecycle/order.h"
 
-static const GbMergePolicy automatic = {1000, 1000000, 8, false};
-static const GbMergePolicy requested = {1000, 1000000, 8, true};
+static const GbMergePolicy automatic = {1000, 1000000, 8, false, 0};
+static const GbMergePolicy requested = {1000, 1000000, 8, true, 0};
 
 static GbSmallSegments of_sizes(GbArena *arena, const uint64_t *sizes, size_t count)
 {
@@ -81,7 +81,7 @@ static uint64_t merge_once(GbArena *arena, const GbMergePolicy *policy, GbSmallS
 
 static void a_trickle_is_rewritten_a_few_times_and_leaves_few_segments(void **state)
 {
-    const GbMergePolicy policy = {1 << 20, 1 << 30, 8, false};
+    const GbMergePolicy policy = {1 << 20, 1 << 30, 8, false, 0};
     GbArena *scratch = arena_create();
     GbRandom random = {1};
     GbSmallSegments segments = {0};

@@ -75,7 +75,8 @@ static bool list_page(void *context, const GbListing *page, GbError *error)
 {
     const Lister *lister = context;
     for (const GbListed *listed = page->items; listed < page->items + page->count; listed++) {
-        buffer_printf(lister->value, "%s %s %" PRIu64 ";", listed->upload_id ? "upload" : "object", listed->key, listed->bytes);
+        buffer_printf(lister->value, "%s %s %" PRIu64 ";", listed->upload_id ? "upload" : "object",
+                      listed->key, listed->bytes);
         if (lister->doomed_key && strcmp(listed->key, lister->doomed_key) == 0 &&
             !store_discard(lister->store, listed, &io, error))
             return false;
