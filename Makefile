@@ -53,8 +53,9 @@ demo: all
 sanitized: build-sanitized/build.ninja
 	@ninja -C build-sanitized
 
+# The tests mostly wait for servers, so there are more processes than cores.
 test: all sanitized $(EXPORTERS)
-	@pytest -q --numprocesses=2 --dist=loadfile $(TESTS)
+	@pytest -q --numprocesses=4 --dist=loadfile $(TESTS)
 
 # `make fuzz TARGETS="json logs" SECONDS=60` runs only those, for a minute each.
 fuzz: build-fuzz/build.ninja

@@ -44,13 +44,15 @@ CREATE FUNCTION gobble.begin_deleting(grace interval)
 RETURNS TABLE (id bigint, is_group boolean, object_key text, bytes bigint, reason text)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     WITH doomed AS MATERIALIZED (
-        SELECT * FROM gobble.collectable(grace) WHERE NOT awaits_journal ORDER BY id LIMIT 100
+        SELECT * FROM gobble.collectable(grace) WHERE NOT awaits_journal
+        ORDER BY random() -- so that some which cannot be deleted keep out no others
+        LIMIT 100
     ), marked AS (
         UPDATE gobble.segment s SET state = 'DELETING'
         WHERE s.id IN (SELECT id FROM doomed WHERE NOT is_group)
           AND s.state IN ('SUPERSEDED', 'FAILED')
     )
-    SELECT id, is_group, object_key, bytes, reason FROM doomed
+    SELECT id, is_group, object_key, bytes, reason FROM doomed ORDER BY id
 $$;
 
 CREATE FUNCTION gobble.forget_segment(deleted_id bigint) RETURNS void
@@ -100,7 +102,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET j
                         AND s.state <> 'DELETED')
       AND NOT EXISTS (SELECT FROM gobble.filter_group g WHERE g.object_key = key)
       AND NOT EXISTS (SELECT FROM gobble.journal j WHERE j.state_key = key)
-      AND NOT EXISTS (SELECT FROM gobble.journal j WHERE j.next_key = key)
+      AND NOT EXISTS (SELECT FROM gobble.journal j, unnest(j.begun_keys) AS begun WHERE begun = key)
 $$;
 
 -- The same for unfinished uploads, which only a segment or a group still being built can need.
@@ -135,5 +137,6 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     DELETE FROM gobble.dataset d
     WHERE dropped_at IS NOT NULL
       AND NOT EXISTS (SELECT FROM gobble.segment s WHERE s.dataset_id = d.id)
-      AND NOT EXISTS (SELECT FROM gobble.filter_group g WHERE g.dataset_id = d.id);
+      AND NOT EXISTS (SELECT FROM gobble.filter_group g WHERE g.dataset_id = d.id)
+      AND d.id NOT IN (SELECT dataset_id FROM gobble.journal_due);
 $$;

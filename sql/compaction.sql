@@ -10,7 +10,7 @@ INSERT INTO gobble.policy_key VALUES
 CREATE TABLE gobble.compaction (
     dataset_id bigint PRIMARY KEY REFERENCES gobble.dataset ON DELETE CASCADE,
     tenant_id bigint NOT NULL,
-    holds_claim boolean NOT NULL DEFAULT false, -- the one in gobble.seal
+    claimed_for text, -- 'compacting' or 'mending', if it has the claim in gobble.seal
     -- When it last found nothing to merge. That ends a request.
     rested_at timestamptz NOT NULL DEFAULT now(),
     requested_at timestamptz,
@@ -22,15 +22,17 @@ CREATE TABLE gobble.compaction (
     is_purging boolean NOT NULL DEFAULT false,
     purged_at timestamptz NOT NULL DEFAULT '-infinity',
     failures integer NOT NULL DEFAULT 0, -- in a row
+    failed_work text, -- what the last of them was claimed for
     retry_at timestamptz,
     error text
 );
 
 -- The caller has locked the dataset's rows in gobble.seal and here.
-CREATE FUNCTION gobble.take_compaction_claim(target bigint) RETURNS SETOF gobble.claim_terms
+CREATE FUNCTION gobble.take_compaction_claim(target bigint, work text)
+RETURNS SETOF gobble.claim_terms
 LANGUAGE sql AS $$
     UPDATE gobble.seal SET sealer = pg_backend_pid() WHERE dataset_id = target;
-    UPDATE gobble.compaction SET holds_claim = true WHERE dataset_id = target;
+    UPDATE gobble.compaction SET claimed_for = work WHERE dataset_id = target;
     SELECT * FROM gobble.claim_terms WHERE dataset_id = target;
 $$;
 
@@ -44,14 +46,15 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
           JOIN gobble.seal s USING (dataset_id)
           JOIN gobble.dataset_total total USING (dataset_id)
           JOIN gobble.current_policy p USING (dataset_id)
+          JOIN gobble.dataset d ON d.id = c.dataset_id
           WHERE s.sealer IS NULL AND (c.retry_at IS NULL OR c.retry_at <= now())
             AND (c.requested_at IS NOT NULL
                  OR (total.segment_count > 1 AND (p.settings -> 'compact_segments')::integer > 1
                      AND c.rested_at + (p.settings ->> 'compact_every')::interval <= now()))
           ORDER BY c.requested_at IS NULL, c.retry_at NULLS FIRST
           LIMIT 1
-          FOR UPDATE OF s, c SKIP LOCKED) AS due,
-         gobble.take_compaction_claim(due.dataset_id) AS claimed
+          FOR UPDATE OF s, c SKIP LOCKED FOR KEY SHARE OF d SKIP LOCKED) AS due,
+         gobble.take_compaction_claim(due.dataset_id, 'compacting') AS claimed
 $$;
 
 CREATE FUNCTION gobble.merge_policy(target bigint)
@@ -108,13 +111,14 @@ LANGUAGE sql AS $$
     WHERE dataset_id = target AND state = 'PUBLISHED' AND error IS NOT NULL
 $$;
 
--- Ends the caller's claim after work that succeeded.
+-- Ends the caller's claim after work that succeeded, which makes good only a failure of its kind.
 CREATE FUNCTION gobble.release_compaction(target bigint) RETURNS void
 LANGUAGE sql AS $$
     SELECT gobble.hold_claim(target);
     UPDATE gobble.seal SET sealer = NULL WHERE dataset_id = target;
-    UPDATE gobble.compaction SET holds_claim = false, failures = 0, retry_at = now(), error = NULL
-    WHERE dataset_id = target;
+    UPDATE gobble.compaction SET failures = 0, error = NULL
+    WHERE dataset_id = target AND failed_work = claimed_for;
+    UPDATE gobble.compaction SET claimed_for = NULL, retry_at = now() WHERE dataset_id = target;
 $$;
 
 -- Ends the claim, in the transaction that took it, because there is nothing to merge.

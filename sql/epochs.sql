@@ -5,7 +5,7 @@
 CREATE FUNCTION gobble.database_file_id() RETURNS text
 LANGUAGE c AS 'MODULE_PATHNAME', 'gobble_database_file_id';
 
--- Made of just the things that no copy keeps.
+-- Made of just the things that no copy keeps, and so the one place that stores OIDs.
 CREATE FUNCTION gobble.present_home() RETURNS text
 LANGUAGE sql AS $$
     SELECT gobble.database_file_id() || ' ' || 'gobble.instance'::regclass::oid::text
@@ -25,6 +25,7 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
         epoch = DEFAULT, home = gobble.present_home();
 
     SELECT gobble.skip_event_ids(id) FROM gobble.dataset WHERE dropped_at IS NULL;
+    DELETE FROM gobble.worker; -- they may be the original's; ours will announce themselves again
 $$;
 
 CREATE FUNCTION gobble.notice_copy() RETURNS void

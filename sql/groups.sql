@@ -96,7 +96,8 @@ CREATE FUNCTION gobble.claim_group() RETURNS TABLE (id bigint, object_key text)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     UPDATE gobble.filter_group SET state = 'FAILED', retired_at = now()
     WHERE state = 'BUILDING'
-      AND (builder = pg_backend_pid() OR builder NOT IN (SELECT pid FROM pg_stat_activity));
+      AND (builder = pg_backend_pid()
+           OR builder NOT IN (SELECT pid FROM gobble.keeper_session WHERE duty = 'gobble merger'));
 
     INSERT INTO gobble.filter_group (dataset_id, tenant_id, tier, builder, filter_bytes,
                                      segment_ids, object_key)

@@ -27,7 +27,7 @@ FROM gobble.segment_stamps s,
 -- The ids of all the segment's events, and perhaps of others that came with them.
 CREATE FUNCTION gobble.segment_event_ids(segment bigint) RETURNS int8multirange
 LANGUAGE sql STABLE
-RETURN (SELECT range_agg(r.event_ids) FROM gobble.segment_run r WHERE r.segment_id = segment);
+RETURN (SELECT t.event_ids FROM gobble.segment_stamps t WHERE t.segment_id = segment);
 
 -- Whether the tag keeps a published segment of its dataset from being rewritten or expired. Whoever
 -- retires a segment first locks the dataset's row in dataset_total, as a new tag does, and then asks.

@@ -12,9 +12,9 @@ CREATE TABLE gobble.journal (
     taken_at timestamptz NOT NULL DEFAULT '-infinity',
     version text,
     changes bigint NOT NULL DEFAULT 0, -- as in dataset_total
-    -- The one being written, and the process id of the session that claims to.
+    -- Those that have been begun since, and the process id of the session that claims the last.
     number bigint NOT NULL DEFAULT 0,
-    next_key text,
+    begun_keys text[] NOT NULL DEFAULT '{}',
     writer integer,
     rest_until timestamptz NOT NULL DEFAULT '-infinity',
     error text
@@ -35,7 +35,7 @@ WHERE coalesce(total.changes, j.number) > 0 AND present.version IS DISTINCT FROM
 CREATE FUNCTION gobble.journal_has_let_go(retired gobble.segment) RETURNS boolean
 LANGUAGE sql STABLE AS $$
     SELECT coalesce(j.changes >= retired.retired_in, false)
-           OR (d.dropped_at IS NOT NULL AND j.state_key IS NULL AND j.next_key IS NULL)
+           OR (d.dropped_at IS NOT NULL AND j.state_key IS NULL AND j.begun_keys = '{}')
     FROM gobble.journal j
     JOIN gobble.dataset d ON d.id = j.dataset_id
     WHERE j.dataset_id = retired.dataset_id
@@ -116,8 +116,8 @@ BEGIN
     WHERE j.dataset_id IN (SELECT due.dataset_id FROM gobble.journal_due due)
       AND (is_urgent OR j.rest_until <= now())
       AND (j.writer IS NULL OR j.writer = pg_backend_pid()
-           OR j.writer NOT IN (SELECT pid FROM pg_stat_activity
-                               WHERE pg_has_role(usesysid, 'gobble_keeper', 'USAGE')))
+           OR j.writer NOT IN (SELECT pid FROM gobble.keeper_session
+                               WHERE duty IN ('gobble journalist', 'gobble gc')))
     ORDER BY j.rest_until
     LIMIT 1
     FOR UPDATE SKIP LOCKED;
@@ -125,20 +125,26 @@ BEGIN
         RETURN;
     END IF;
 
+    key := format('%s%s.state', gobble.key_prefix(old.dataset_id), old.number + 1);
     UPDATE gobble.journal j
-    SET writer = pg_backend_pid(), number = old.number + 1,
-        next_key = format('%s%s.state', gobble.key_prefix(old.dataset_id), old.number + 1)
-    WHERE j.dataset_id = old.dataset_id
-    RETURNING j.next_key, clock_timestamp() INTO key, claimed_at;
+    SET writer = pg_backend_pid(), number = old.number + 1, begun_keys = old.begun_keys || key
+    WHERE j.dataset_id = old.dataset_id;
 
-    RETURN QUERY
-    SELECT due.dataset_id, key,
-           CASE WHEN NOT due.is_dropped THEN gobble.dataset_state(due.dataset_id) END,
-           (SELECT string_agg(k, ' ') FROM unnest(ARRAY[old.next_key, old.state_key]) AS k
-            WHERE gobble.owns_object(k)),
-           due.version, due.changes, claimed_at
-    FROM gobble.journal_due due
-    WHERE due.dataset_id = old.dataset_id;
+    claimed_at := clock_timestamp();
+    BEGIN
+        RETURN QUERY
+        SELECT due.dataset_id, key,
+               CASE WHEN NOT due.is_dropped THEN gobble.dataset_state(due.dataset_id) END,
+               (SELECT string_agg(k, ' ') FROM unnest(old.begun_keys || old.state_key) AS k
+                WHERE gobble.owns_object(k)),
+               due.version, due.changes, claimed_at
+        FROM gobble.journal_due due
+        WHERE due.dataset_id = old.dataset_id;
+    EXCEPTION WHEN program_limit_exceeded OR out_of_memory OR internal_error THEN
+        -- The other datasets must get their turns.
+        PERFORM gobble.fail_journal(old.dataset_id,
+            format('the state is too large for the journal; purge the dataset (%s)', SQLERRM));
+    END;
 END $$;
 
 -- Those with no record yet among all that a state can name which was taken after so many changes.
@@ -163,7 +169,7 @@ RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.journal
     SET state_key = written_key, version = written_version, changes = written_changes,
-        taken_at = written_taken_at, next_key = NULL, writer = NULL, error = NULL,
+        taken_at = written_taken_at, begun_keys = '{}', writer = NULL, error = NULL,
         rest_until = now() + least((now() - written_taken_at) * 20, interval '30 seconds')
     WHERE dataset_id = target AND writer = pg_backend_pid()
 $$;
@@ -171,7 +177,8 @@ $$;
 CREATE FUNCTION gobble.fail_journal(target bigint, reason text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.journal
-    SET writer = NULL, error = reason, rest_until = now() + interval '2 seconds'
+    SET writer = NULL, error = reason,
+        rest_until = clock_timestamp() + least(cardinality(begun_keys), 30) * interval '1 second'
     WHERE dataset_id = target AND writer = pg_backend_pid()
 $$;
 

@@ -16,8 +16,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
                      AND (c.mend_at <= now() OR c.mended_revision <> d.revision)))
           ORDER BY c.retry_at NULLS FIRST
           LIMIT 1
-          FOR UPDATE OF s, c SKIP LOCKED) AS due,
-         gobble.take_compaction_claim(due.dataset_id) AS claimed
+          FOR UPDATE OF s, c, total SKIP LOCKED FOR KEY SHARE OF d SKIP LOCKED) AS due,
+         gobble.take_compaction_claim(due.dataset_id, 'mending') AS claimed
 $$;
 
 -- The next chore, if there is one. Whatever its reason, a rewrite leaves out all that is due to go.
@@ -32,9 +32,9 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET j
     )
     SELECT chore.*, due.through, coalesce(due.cutoff, '0001-01-01 00:00Z BC')
     FROM due,
-         LATERAL (SELECT id, 'purge' FROM mendable
-                  WHERE id IN (SELECT h.segment_id FROM gobble.deletion_holder h
-                               WHERE h.dataset_id = target AND h.number <= due.through)
+         LATERAL (SELECT h.segment_id, 'purge' FROM gobble.deletion_holder h
+                  WHERE h.dataset_id = target AND h.number <= due.through
+                    AND (SELECT true FROM mendable WHERE id = h.segment_id)
                   UNION ALL
                   SELECT id, 'retention' FROM mendable
                   WHERE max_time >= due.cutoff
@@ -50,7 +50,7 @@ $$;
 CREATE FUNCTION gobble.rest_mending(target bigint) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.release_compaction(target);
-    SELECT gobble.settle_deletions(target);
+    SELECT gobble.settle_deletions(target, gobble.purge_due(target));
     SELECT gobble.renew_outgrown_groups(target)
     FROM gobble.compaction WHERE dataset_id = target AND is_purging;
 
@@ -64,10 +64,16 @@ $$;
 
 -- Ends the claim by swapping a segment for what is left of it, if anything was left out or built.
 CREATE FUNCTION gobble.publish_mending(target bigint, source_id bigint, new_ids bigint[],
-                                       left_out bigint, reason text, through bigint) RETURNS void
+                                       left_out bigint, reason text, through bigint,
+                                       expired_before timestamptz) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM gobble.release_compaction(target);
+    PERFORM gobble.refuse('serialization_failure', 'the retention was raised in the meantime')
+    FROM gobble.segment
+    WHERE id = source_id AND min_time < expired_before
+      AND (expired_before <= now() - gobble.retention(target)) IS NOT TRUE;
+
     IF left_out > 0 OR new_ids <> '{}' THEN
         PERFORM gobble.replace_segments(target, ARRAY[source_id], new_ids, left_out, reason);
     END IF;
@@ -76,6 +82,7 @@ BEGIN
     WHERE id = ANY (new_ids || source_id);
     IF reason = 'purge' THEN
         PERFORM gobble.renew_outgrown_groups(target);
+        PERFORM gobble.settle_deletions(target, through);
     END IF;
 END $$;
 

@@ -33,11 +33,11 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 $$;
 
 -- Frees queries of the deletes whose events are stored nowhere any more. It is one statement, so a
--- seal cannot move events past it.
-CREATE FUNCTION gobble.settle_deletions(target bigint) RETURNS void
+-- seal cannot move events past it. It looks at them all, or at those up to a number.
+CREATE FUNCTION gobble.settle_deletions(target bigint, through bigint DEFAULT NULL) RETURNS void
 LANGUAGE sql SET jit = off AS $$
     UPDATE gobble.deletion d SET removed_at = clock_timestamp()
-    WHERE d.dataset_id = target AND d.removed_at IS NULL
+    WHERE d.dataset_id = target AND d.removed_at IS NULL AND d.number <= coalesce(through, d.number)
       AND NOT EXISTS (SELECT FROM gobble.deletion_holder h WHERE h.deletion_id = d.id)
       AND NOT EXISTS (SELECT FROM gobble.batch b
                       WHERE b.dataset_id = target

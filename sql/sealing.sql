@@ -16,24 +16,26 @@ CREATE TABLE gobble.seal (
     error text
 );
 
-CREATE VIEW gobble.live_sealer AS
-SELECT pid
+-- A claim names its session by a process id, which alone could be anybody's after a restart.
+CREATE VIEW gobble.keeper_session AS
+SELECT pid, application_name AS duty
 FROM pg_stat_activity
-WHERE datname = current_database() AND application_name = 'gobble sealer'
-  AND pg_has_role(usesysid, 'gobble_keeper', 'USAGE');
+WHERE datname = current_database() AND pg_has_role(usesysid, 'gobble_keeper', 'USAGE');
+
+CREATE VIEW gobble.live_sealer AS
+SELECT pid FROM gobble.keeper_session WHERE duty = 'gobble sealer';
 
 -- Ends a claim without publishing. Segments that were published after all are not touched. A failed
 -- compaction is recorded apart, so that it never delays a seal. No reason means a keeper that died.
 CREATE FUNCTION gobble.end_failed_claim(target bigint, reason text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-    was_compacting boolean := (SELECT holds_claim FROM gobble.compaction WHERE dataset_id = target);
-    cause text := coalesce(reason, 'the keeper stopped while ' ||
-                                   CASE WHEN was_compacting THEN 'compacting' ELSE 'sealing' END);
+    work text := (SELECT claimed_for FROM gobble.compaction WHERE dataset_id = target);
+    cause text := coalesce(reason, 'the keeper stopped while ' || coalesce(work, 'sealing'));
 BEGIN
-    IF was_compacting THEN
+    IF work IS NOT NULL THEN
         UPDATE gobble.compaction
-        SET holds_claim = false, failures = failures + 1, error = cause,
+        SET claimed_for = NULL, failed_work = work, failures = failures + 1, error = cause,
             retry_at = clock_timestamp() + 2 ^ least(failures, 10) * interval '1 second'
         WHERE dataset_id = target;
     ELSE
@@ -96,10 +98,11 @@ BEGIN
     -- A session seals one dataset at a time, so a claim in the caller's name is stale too.
     PERFORM gobble.end_failed_claim(stale.dataset_id, NULL)
     FROM (SELECT s.dataset_id FROM gobble.seal s
+          JOIN gobble.compaction c USING (dataset_id)
           WHERE s.sealer IS NOT NULL
             AND (s.sealer = pg_backend_pid()
                  OR s.sealer NOT IN (SELECT pid FROM gobble.live_sealer))
-          FOR UPDATE OF s SKIP LOCKED) AS stale;
+          FOR UPDATE OF s, c SKIP LOCKED) AS stale;
 
     SELECT s.dataset_id INTO target
     FROM gobble.seal s
@@ -204,7 +207,8 @@ LANGUAGE sql AS $$
     INSERT INTO gobble.segment_stamps
     SELECT s.id, owner_id, array_agg(b.first_event_id ORDER BY b.first_event_id),
            array_agg(b.row_count ORDER BY b.first_event_id),
-           array_agg(b.committed_at ORDER BY b.first_event_id)
+           array_agg(b.committed_at ORDER BY b.first_event_id),
+           range_agg(int8range(b.first_event_id, b.first_event_id + b.row_count))
     FROM gobble.segment s
     JOIN gobble.batch b ON b.min_time <= s.max_time AND b.max_time >= s.min_time
     WHERE s.id = ANY (segment_ids) AND b.dataset_id = target AND b.first_event_id = ANY (first_ids)

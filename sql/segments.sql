@@ -111,7 +111,8 @@ CREATE TABLE gobble.segment_stamps (
     tenant_id bigint NOT NULL,
     first_event_ids bigint[] NOT NULL,
     event_counts bigint[] NOT NULL,
-    committed_at timestamptz[] NOT NULL
+    committed_at timestamptz[] NOT NULL,
+    event_ids int8multirange NOT NULL -- all the runs together
 );
 
 -- If the store is to move to this place, the newest object, which must be there already.

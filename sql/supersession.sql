@@ -68,7 +68,7 @@ LANGUAGE sql AS $$
     SELECT s.id, s.tenant_id, carried.*
     FROM gobble.segment s,
          (SELECT array_agg(first_id ORDER BY first_id), array_agg(events ORDER BY first_id),
-                 array_agg(stamp ORDER BY first_id)
+                 array_agg(stamp ORDER BY first_id), range_agg(int8range(first_id, first_id + events))
           FROM (SELECT DISTINCT run.*
                 FROM gobble.segment_stamps t,
                      unnest(t.first_event_ids, t.event_counts, t.committed_at)

@@ -101,7 +101,7 @@ $$;
 CREATE FUNCTION gobble.state_to_verify(target bigint, is_damaged boolean) RETURNS text
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.journal SET version = NULL WHERE dataset_id = target AND is_damaged;
-    SELECT state_key FROM gobble.journal WHERE dataset_id = target AND next_key IS NULL;
+    SELECT state_key FROM gobble.journal WHERE dataset_id = target AND begun_keys = '{}';
 $$;
 
 -- Gives up a segment's events, tagged or not, so that queries work without its object. That is named

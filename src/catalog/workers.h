@@ -5,8 +5,8 @@
 #include "common/address.h"
 #include "common/clock.h"
 
-/* How often to announce. A lease lasts five times as long. */
-#define GB_WORKER_ANNOUNCE_INTERVAL (3 * GB_SECOND)
+/* How often to announce. A lease lasts much longer. */
+#define GB_WORKER_ANNOUNCE_INTERVAL GB_SECOND
 
 typedef struct {
     GbAddress address;

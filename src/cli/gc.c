@@ -60,34 +60,70 @@ static bool collect_all_retired(const GbDutyContext *context, const GbCollection
     }
 }
 
-static bool collect(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
+static void count_segment(void *count, const char *key, uint64_t bytes, const char *reason)
 {
-    Deletions deletions = {0};
-    GbCollection collection = {
-        .grace = GB_POLICY_GRACE,
-        .is_dry_run = invocation_option(invocation, "dry-run"),
-        .on_deleted = report_deletion,
-        .context = &deletions,
-    };
-    bool adopts = invocation_option(invocation, "adopt");
-    if (adopts && collection.is_dry_run)
-        return error_set(error, GB_ERROR_USAGE, "--adopt cannot be undone, and so has no dry run");
-    if (!invocation_duration(invocation, "grace", &collection.grace, error) ||
-        (adopts && !catalog_adopt_epochs(context->catalog, error)) ||
-        (!collection.is_dry_run &&
-         !catalog_expire_segments(context->catalog, context->arena, error)))
+    (void)bytes;
+    *(uint64_t *)count += strcmp(reason, "orphan") == 0 && strstr(key, ".parquet");
+}
+
+/* They may be the only copy of what was sealed after a backup, or of what a recovery left out. */
+static bool check_no_unknown_segments(const GbDutyContext *context, GbError *error)
+{
+    uint64_t count = 0;
+    GbCollection census = {.is_dry_run = true, .on_deleted = count_segment, .context = &count};
+    if (!collect_orphans(context, &census, error))
+        return false;
+    if (count == 0)
+        return true;
+
+    error_fill(error, GB_ERROR_CONFLICT, "this would delete Parquet files that the catalog does not know: %" PRIu64, count);
+    return error_hint(error, "--dry-run --grace 0s lists them, and `gobble ingest` loads one. Add --force to give them up.");
+}
+
+static bool adopt(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
+{
+    if (!catalog_begin(context->catalog, error))
         return false;
 
-    deletions.report =
-        report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
-    bool collected = collect_all_retired(context, &collection, error) &&
-                     collect_orphans(context, &collection, error);
-    report_finish(deletions.report);
+    bool adopted = catalog_adopt_epochs(context->catalog, error) &&
+                   (invocation_option(invocation, "force") || check_no_unknown_segments(context, error));
+    return catalog_finish(context->catalog, adopted, error);
+}
 
+static bool collect_and_report(const GbInvocation *invocation, const GbDutyContext *context,
+                               GbCollection collection, GbError *error)
+{
+    Deletions deletions = {report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings)), 0};
+    collection.on_deleted = report_deletion;
+    collection.context = &deletions;
+
+    bool collected = collect_all_retired(context, &collection, error) && collect_orphans(context, &collection, error);
+    report_finish(deletions.report);
     if (collected && invocation->format == GB_FORMAT_TABLE)
-        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted",
-               deletions.count);
+        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted", deletions.count);
     return collected;
+}
+
+static bool collect(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
+{
+    GbCatalog *catalog = context->catalog;
+    GbCollection collection = {.grace = GB_POLICY_GRACE, .is_dry_run = invocation_option(invocation, "dry-run")};
+    bool adopts = invocation_option(invocation, "adopt");
+    if (!invocation_duration(invocation, "grace", &collection.grace, error))
+        return false;
+    if (!collection.is_dry_run) {
+        return (!adopts || adopt(invocation, context, error)) &&
+               catalog_expire_segments(catalog, context->arena, error) &&
+               collect_and_report(invocation, context, collection, error);
+    }
+
+    /* A dry run adopts only within a transaction that it rolls back. */
+    if (!catalog_begin(catalog, error))
+        return false;
+    bool listed = (!adopts || catalog_adopt_epochs(catalog, error)) &&
+                  collect_and_report(invocation, context, collection, error);
+    catalog_finish(catalog, false, error);
+    return listed;
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)
@@ -100,6 +136,7 @@ static const GbOption options[] = {
     {"grace", "DURATION", "Keep what was needed this recently, whatever the policies say"},
     {"dry-run", NULL, "Only list what would be deleted"},
     {"adopt", NULL, "Own, from now on, the objects of the catalog that this one is a copy of"},
+    {"force", NULL, "Adopt even if that deletes segments which this catalog does not know"},
     {0},
 };
 

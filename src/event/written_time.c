@@ -286,6 +286,14 @@ static void skip_final_remark(GbCursor *cursor)
         cursor_take(cursor, cursor->left);
 }
 
+/* As after the start of "-12.5 dBm", "+15%" or "EST-DB1". */
+static bool word_goes_on(GbCursor cursor)
+{
+    if (take_one_of(&cursor, "%_"))
+        return true;
+    return take_one_of(&cursor, "-.") && !is_at_word_end(cursor);
+}
+
 static void take_optional_zone(GbCursor *cursor, GbWrittenTime *time)
 {
     GbCursor ahead = *cursor;
@@ -301,7 +309,7 @@ static void take_optional_zone(GbCursor *cursor, GbWrittenTime *time)
         ahead = offset;
 
     GbTimeZone zone = datetime_take_zone(&ahead);
-    if (is_at_word_end(ahead)) {
+    if (is_at_word_end(ahead) && !(follows_space && word_goes_on(ahead))) {
         time->zone = zone;
         *cursor = ahead;
     }

@@ -13,6 +13,8 @@
 enum {
     /* What reading takes for each byte of OTLP's JSON. */
     JSON_OVERHEAD = 8,
+    /* Values that are denser than this, as OTLP's are not, would take more. */
+    JSON_BYTES_A_VALUE = 8,
     UNSUPPORTED_MEDIA_TYPE = 415,
 };
 
@@ -42,6 +44,32 @@ void explain_otlp(const GbRequest *request, GbReply *reply, const GbError *error
     otlp_append_status(&reply->body, is_json, error);
 }
 
+/* At most one too many for each object or array. */
+static size_t count_values(GbBytes json)
+{
+    size_t count = 1;
+    bool is_in_string = false;
+    for (size_t i = 0; i < json.length; i++) {
+        char next = json.data[i];
+        i += is_in_string && next == '\\';
+        is_in_string ^= next == '"';
+        count += !is_in_string && (next == ',' || next == '[' || next == '{');
+    }
+    return count;
+}
+
+static bool claim_for_values(Export *export, GbBytes json, GbError *error)
+{
+    size_t usual_length = count_values(json) * JSON_BYTES_A_VALUE;
+    if (usual_length <= json.length)
+        return true;
+
+    size_t limit = export->request.limits.request_bytes;
+    if (usual_length > limit)
+        return error_set(error, GB_ERROR_LIMIT, "the request has more than %zu JSON values", limit / JSON_BYTES_A_VALUE);
+    return request_claim_memory(export->upload.request, (usual_length - json.length) * JSON_OVERHEAD, error);
+}
+
 static bool read_json(Export *export, GbError *error)
 {
     GbRequest *request = export->upload.request;
@@ -56,8 +84,14 @@ static bool read_json(Export *export, GbError *error)
     source_close(source);
 
     memset(buffer_reserve(&text, GB_PARSE_PADDING), 0, GB_PARSE_PADDING);
-    return was_decoded && (text.length == 0 ||
-                           otlp_request_read_json(&export->request, buffer_bytes(&text), error));
+    GbBytes json = buffer_bytes(&text);
+    return was_decoded && (json.length == 0 || (claim_for_values(export, json, error) &&
+                           otlp_request_read_json(&export->request, json, error)));
+}
+
+static bool make_room(void *upload, size_t expanded_bytes, GbError *error)
+{
+    return upload_claim_for_size(upload, expanded_bytes, error);
 }
 
 static bool load_records(Export *export, GbError *error)
@@ -95,6 +129,8 @@ static bool store(Export *export, const char *dataset, GbReply *reply, GbError *
     upload->write.columns = otlp_columns(export->request.signal);
     upload->write.make_reply = make_reply;
     upload->write.reply_context = export;
+    export->request.make_room = make_room;
+    export->request.context = upload;
 
     bool was_read = export->is_json ? read_json(export, error)
                                     : otlp_request_read(&export->request, upload->body, error);

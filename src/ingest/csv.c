@@ -95,7 +95,10 @@ static void convert_row(void *context, GbRecord *record, const GbBytes *cells)
         GbCsvKind kind = is_text ? GB_CSV_TEXT : csv_cell_kind(cells[i]);
         if (kind == GB_CSV_EMPTY && !column->is_named)
             continue;
-        if (kind == GB_CSV_AMBIGUOUS_NUMBER && !column->mark) {
+
+        bool is_ambiguous = kind == GB_CSV_AMBIGUOUS_NUMBER;
+        GbDecimalMark mark = is_ambiguous ? csv_columns_mark(conversion->layout, column, cells[i]) : column->mark;
+        if (is_ambiguous && !mark) {
             record->fault = csv_columns_ambiguity(conversion->arena, column, cells[i]);
             return;
         }
@@ -103,7 +106,7 @@ static void convert_row(void *context, GbRecord *record, const GbBytes *cells)
         buffer_append(json, ",", json->length > 1);
         buffer_append_bytes(json, column->key);
         buffer_put_u8(json, ':');
-        csv_cell_append(json, cells[i], kind, column->mark);
+        csv_cell_append(json, cells[i], kind, mark);
     }
 
     buffer_put_u8(json, '}');

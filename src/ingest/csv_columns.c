@@ -57,9 +57,13 @@ static GbDecimalMark shown_mark(const Votes *votes)
 }
 
 /* Commas go with points, and semicolons with commas, yet programs write 1.234 between any. */
-static GbDecimalMark customary_mark(char separator, GbBytes ambiguous)
+GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column, GbBytes ambiguous)
 {
-    bool has_comma = ambiguous.length > 0 && memchr(ambiguous.data, ',', ambiguous.length);
+    if (column->mark)
+        return column->mark;
+
+    char separator = layout->dialect.separator;
+    bool has_comma = memchr(ambiguous.data, ',', ambiguous.length);
     if (separator == ';')
         return has_comma ? GB_MARK_COMMA : GB_MARK_UNKNOWN;
     return separator == ',' || !has_comma ? GB_MARK_POINT : GB_MARK_UNKNOWN;
@@ -84,12 +88,15 @@ static bool choose_marks(const Poll *poll, GbCsvLayout *layout, GbDecimalMark gi
     for (size_t i = 0; i < poll->width; i++) {
         GbCsvColumn *column = &layout->columns[i];
         const Votes *votes = &poll->columns[i];
-        const GbDecimalMark marks[] = {given, shown_mark(votes), shown_mark(&table),
-                                       customary_mark(layout->dialect.separator, votes->ambiguous)};
+        const GbDecimalMark marks[] = {given, shown_mark(votes), shown_mark(&table)};
         for (size_t best = 0; !column->mark && best < COUNT_OF(marks); best++)
             column->mark = marks[best];
 
-        if (!column->mark && !column->is_text && votes->ambiguous.length > 0)
+        if (column->is_text || votes->ambiguous.length == 0)
+            continue;
+
+        column->mark = csv_columns_mark(layout, column, votes->ambiguous);
+        if (!column->mark)
             return error_set(error, GB_ERROR_INVALID, "line %" PRIu64 ": %s", votes->ambiguous_line,
                              csv_columns_ambiguity(poll->arena, column, votes->ambiguous));
     }

@@ -9,3 +9,6 @@ bool csv_columns_judge(GbCsvReader *reader, GbCsvLayout *layout, GbRecord *rows,
 
 /* Says that the cell may be either of two numbers, and how to settle that. */
 const char *csv_columns_ambiguity(GbArena *arena, const GbCsvColumn *column, GbBytes cell);
+
+/* For a cell such as 1.234: the column's mark, or else the one that its separator makes usual. */
+GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column, GbBytes ambiguous);

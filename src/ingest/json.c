@@ -12,6 +12,7 @@ typedef struct {
     bool has_objects;   /* events at the top, so that this is no stream of arrays or wrappers */
     bool is_line_based; /* the last object had a line to itself */
     bool is_in_array;
+    uint64_t array_line; /* the last that was seen to hold an array, so as to search it only once */
     bool is_skipping_line;
     bool is_skipping_value;
     uint64_t element;
@@ -224,7 +225,8 @@ static size_t skip_to_record(GbCutter *cutter, State *state)
             continue;
         }
         if (next == '[' && !state->is_in_array && !state->has_objects &&
-            opens_array(in_sight(cutter))) {
+            (state->array_line == cutter->line || opens_array(in_sight(cutter)))) {
+            state->array_line = cutter->line;
             state->is_in_array = true;
             state->element = 0;
         } else if (next != ',') {

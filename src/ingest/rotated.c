@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_compression_ending(const char *ending)
 {
@@ -23,6 +24,14 @@ static bool has_number_at(const char *name, const char *log, size_t split)
     size_t extension_length = strlen(log + split);
     return length > 0 && strncmp(number + length, log + split, extension_length) == 0 &&
            is_compression_ending(number + length + extension_length);
+}
+
+/* Until the plain file is gone, a compressed one is only its copy, and perhaps half written. */
+static bool is_being_compressed(GbArena *arena, const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && is_compression_ending(ending) &&
+           access(arena_copy(arena, (GbBytes){path, (size_t)(ending - path)}).data, F_OK) == 0;
 }
 
 /* Of two that were written in one tick, app.log.1 is newer than app.log.2. */
@@ -56,7 +65,7 @@ GbRotatedFiles rotated_files_find(GbArena *arena, const char *path)
 
         const char *found = arena_printf(arena, "%s%s", folder, entry->d_name);
         struct stat status;
-        if (stat(found, &status) == 0 && S_ISREG(status.st_mode))
+        if (stat(found, &status) == 0 && S_ISREG(status.st_mode) && !is_being_compressed(arena, found))
             ARRAY_PUSH(arena, &files, (GbRotatedFile){found, status.st_mtim, ends_in_number});
     }
     closedir(listing);

@@ -34,21 +34,26 @@ bool collect_retired(const GbDutyContext *context, const GbCollection *collectio
             : !catalog_begin_deleting(catalog, context->arena, collection->grace, &list, error))
         return false;
 
-    for (size_t i = 0; i < list.count; i++) {
+    /* One object that the store refuses to delete must not keep the others. */
+    bool all_went = true;
+    for (size_t i = 0; i < list.count && (all_went || error->kind == GB_ERROR_IO); i++) {
         const GbDoomed *doomed = &list.items[i];
-        if (!collection->is_dry_run && !delete_doomed(context, doomed, error))
-            return false;
-        if (collection->on_deleted)
+        GbError failure;
+        if (!collection->is_dry_run && !delete_doomed(context, doomed, &failure)) {
+            all_went = false;
+            *error = failure;
+        } else if (collection->on_deleted) {
             collection->on_deleted(collection->context, doomed->key, doomed->bytes, doomed->reason);
+        }
     }
 
-    *has_more = list.count > 0 && !collection->is_dry_run;
-    return true;
+    *has_more = all_went && list.count > 0 && !collection->is_dry_run;
+    return all_went;
 }
 
 bool collect_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
-    return catalog_expire_segments(context->catalog, context->arena, error) &&
-           collect_retired(context, &(GbCollection){.grace = GB_POLICY_GRACE}, has_more, error) &&
-           catalog_tidy(context->catalog, error);
+    return catalog_tidy(context->catalog, error) &&
+           catalog_expire_segments(context->catalog, context->arena, error) &&
+           collect_retired(context, &(GbCollection){.grace = GB_POLICY_GRACE}, has_more, error);
 }

@@ -93,17 +93,17 @@ static GbStoredEntries of_epoch(GbArena *arena, GbStoredEntries entries, const c
     return kept;
 }
 
-static int by_dataset_and_highest_number(const void *left, const void *right)
+static int by_highest_dataset_and_number(const void *left, const void *right)
 {
     const GbStoredEntry *a = left;
     const GbStoredEntry *b = right;
-    return a->dataset_id != b->dataset_id ? GB_COMPARE(a->dataset_id, b->dataset_id)
+    return a->dataset_id != b->dataset_id ? GB_COMPARE(b->dataset_id, a->dataset_id)
                                           : GB_COMPARE(b->number, a->number);
 }
 
 static void keep_latest_states(GbStoredEntries *states)
 {
-    qsort(states->items, states->count, sizeof(GbStoredEntry), by_dataset_and_highest_number);
+    qsort(states->items, states->count, sizeof(GbStoredEntry), by_highest_dataset_and_number);
     size_t kept = 1;
     for (size_t i = 1; i < states->count; i++) {
         if (states->items[i].dataset_id != states->items[kept - 1].dataset_id)

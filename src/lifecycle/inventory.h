@@ -15,7 +15,7 @@ typedef struct {
 typedef GB_ARRAY(GbStoredEntry) GbStoredEntries;
 
 typedef struct {
-    GbStoredEntries states; /* the latest of each dataset, in order of id */
+    GbStoredEntries states; /* the latest of each dataset, the newest dataset first */
     GbStoredEntries segments;
 } GbInventory;
 

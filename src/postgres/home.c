@@ -13,13 +13,13 @@ Datum gobble_database_file_id(PG_FUNCTION_ARGS)
 {
     (void)fcinfo;
 
-    /* PostgreSQL writes this file once, as it creates the database. */
-    const char *path = psprintf("%s/PG_VERSION", DatabasePath);
+    /* Only initdb writes this one. Crash recovery may write a database's own again. */
+    const char *path = "PG_VERSION";
     struct stat status;
     if (stat(path, &status) != 0)
         ereport(ERROR, errcode_for_file_access(), errmsg("cannot look at \"%s\": %m", path));
 
     PG_RETURN_TEXT_P(
-        cstring_to_text(psprintf("%llu %lld.%09ld", (unsigned long long)status.st_ino,
+        cstring_to_text(psprintf("%u %llu %lld.%09ld", MyDatabaseId, (unsigned long long)status.st_ino,
                                  (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)));
 }

@@ -136,6 +136,14 @@ def test_an_ambiguous_number_stops_the_load_until_it_is_settled(loader):
     assert loader.select("raw->>'v'") == ["7", "1234", "7", "1.234", "1234"]
 
 
+@pytest.mark.parametrize(("separator", "wanted"), [("\t", []), (";", ["1.234"]), (",", ["1234"])])
+def test_a_doubtful_number_past_the_sample_follows_the_same_rule(loader, separator, wanted):
+    rows = ["k v", *["a 7"] * 10_001, 'b "1,234"']
+    done = loader.load("t.csv", "\n".join(rows).replace(" ", separator), check=False)
+    assert [value for value in loader.select("raw->>'v'") if value != "7"] == wanted
+    assert ("--decimal-mark" in done.stderr) == (not wanted)
+
+
 def test_no_header_name_hides_another(loader):
     long = "k" * 70
     header = f'a,a,,a_2,A,raw,block,n.p,{long}1,{long}2,"it\'s ""x"""'

@@ -144,3 +144,15 @@ def test_what_cannot_be_followed_is_refused(loader):
     log = loader.write("app.log", "")
     done = loader.run("--follow", log, loader.write("t.parquet", b"PAR1\x15\0"), check=False)
     assert "cannot be followed" in done.stderr and not rejections(done)
+
+
+def test_a_rotated_log_that_is_being_compressed_is_read_once(loader):
+    log = loader.write("app.log", lines(1))
+    loader.run(log)
+    loader.write("app.log.1", lines(1, 2))
+    loader.write("app.log.1.gz", gzip.compress(lines(1, 2).encode())[:20])
+    loader.write("app.log", lines(3))
+
+    with following(loader, log):
+        wait_for(loader, 3)
+    assert loader.select("n") == [1, 2, 3]

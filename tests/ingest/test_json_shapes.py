@@ -101,3 +101,7 @@ def test_a_banner_above_json_does_not_make_it_a_text_log(instance, dataset, shap
     data = "// exported 2026-01-01\n" + SHAPES[shape](events)
     assert [line for line, _ in send_file(instance, dataset, data.encode()).errors] == [1]
     assert stored(instance, dataset) == events
+
+
+def test_a_line_of_very_many_empty_arrays_is_passed_over(instance, dataset):
+    assert instance.post_events(dataset, "[,]" * 2_000_000 + '{"n": 1}').json()["accepted"] == 1

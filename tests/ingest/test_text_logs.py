@@ -41,6 +41,9 @@ def test_the_time_is_found_near_the_start_and_the_rest_is_the_message(instance, 
         "WARN  2025/12/04 12:00:00 due at 2030-01-01 00:00": "WARN due at 2030-01-01 00:00",
         "\x1b[90m2025-12-04T12:00:00Z\x1b[0m up": "\x1b[90m\x1b[0m up",
         "1764849600.000 TCP_MISS/200": "TCP_MISS/200",
+        "2025-12-04 12:00:00 -12.5 dBm": "-12.5 dBm",
+        "2025-12-04 12:00:00 +15% load": "+15% load",
+        "Dec  4 12:00:00 EST-DB1 sshd: up": "EST-DB1 sshd: up",
         "2025-12-04 12:00:00": "",
     }
     assert instance.ingest(dataset, "\n".join(lines), "--year=2025").stderr == ""

@@ -176,3 +176,16 @@ def test_many_one_event_requests_over_many_days_make_a_handful_of_objects(either
     [key] = keys(either, dataset)
     assert len([k for k in objects.keys() if k.startswith(key.rpartition("/")[0] + "/")]) == 4
     assert_each_once(either, dataset, 10_000)
+
+
+def test_an_object_that_cannot_be_deleted_keeps_no_others(make_instance, dataset):
+    instance = make_instance()
+    create(instance, dataset)
+    add_numbered_segments(instance, dataset, 3)
+    stuck = instance.folder / "store" / keys(instance, dataset)[0]
+    instance.run("compact", dataset)
+    stuck.unlink()
+    stuck.mkdir()
+
+    assert stuck.name in instance.run("gc", "--grace=0s", check=False).stderr
+    assert segments(instance, dataset, "state") == ["DELETING", "DELETED", "DELETED", "PUBLISHED"]

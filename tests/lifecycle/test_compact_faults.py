@@ -126,3 +126,27 @@ def test_a_second_keeper_takes_over_and_the_first_cannot_publish(instance, loade
     assert segments(instance, loaded, "state") == ["SUPERSEDED"] * 3 + ["FAILED", "PUBLISHED"]
     assert_each_once(instance, loaded, 15)
     assert_sums_hold(instance, loaded)
+
+
+def test_a_request_left_open_during_a_merge_holds_up_only_its_own_dataset(instance, loaded):
+    other = f"{loaded}_neighbour"
+    with instance.connect(autocommit=False) as idler:
+        with instance.failpoints.armed("compact-sealed", "pause"):
+            instance.query("SELECT gobble.request_compaction(%s)", [loaded])
+            instance.failpoints.wait("compact-sealed")
+            idler.execute("SELECT gobble.request_compaction(%s)", [loaded])
+            instance.kill("keeper")
+
+        instance.ingest(other, [{"n": 0}])
+        instance.seal(other)
+        assert_each_once(instance, other, 1)
+
+
+def test_a_drop_left_open_holds_up_no_other_compaction(instance, loaded):
+    other = f"{loaded}_neighbour"
+    create(instance, other)
+    add_numbered_segments(instance, other, 2)
+    with instance.connect(autocommit=False) as idler:
+        idler.execute("SELECT gobble.drop_dataset(%s)", [loaded])
+        instance.query("SELECT gobble.request_compaction(%s)", [loaded])
+        assert "2 before, 1 now" in instance.run("compact", other).stdout

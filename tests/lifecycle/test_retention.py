@@ -41,8 +41,8 @@ def test_whole_segments_expire_unread(either, objects, dataset):
     objects.write(old, b"unreadable")
 
     set_policy(either, dataset, retention="72 hours")
-    await_ages(either, dataset, [1, 71])
     assert collect(either)[old] == "retention"
+    assert ages(either, dataset) == [1, 71]
     assert_sums_hold(either, dataset)
     history = "SELECT events FROM gobble.history WHERE dataset = %s AND change = 'retention'"
     assert either.query(history, [dataset]) == [(2,)]
@@ -140,3 +140,16 @@ def test_a_delete_is_forgotten_with_its_segment(instance, dataset):
     await_ages(instance, dataset, [1])
     counts = "SELECT row_count, deleted_rows FROM gobble.datasets WHERE dataset = %s"
     assert instance.query(counts, [dataset]) == [(1, 0)]
+
+
+def test_a_retention_that_is_raised_stops_a_trim_under_way(make_instance, dataset):
+    instance = make_instance()
+    create(instance, dataset)
+    add_segments(instance, dataset, [aged(1, 100)])
+    with instance.failpoints.armed("mend-sealed", "pause"):
+        set_policy(instance, dataset, retention="1 day")
+        instance.failpoints.wait("mend-sealed")
+        set_policy(instance, dataset, retention="forever")
+
+    wait_until(lambda: keys(instance, dataset, "FAILED"), "the trim is given up")
+    assert ages(instance, dataset) == [1, 100]

@@ -281,6 +281,19 @@ def test_an_oversized_resource_rejects_only_its_records(service):
     assert service.values("message") == ["hello"]
 
 
+def test_an_oversized_schema_url_rejects_only_its_records(service):
+    request = service.logs(HELLO)
+    request["resourceLogs"].insert(0, resource_logs([HELLO], {}) | {"schemaUrl": "x" * 70_000})
+    assert service.partial_success(service.post(request))[0] == 1
+    assert service.values("message") == ["hello"]
+
+
+def test_json_of_too_many_values_is_refused(instance):
+    body = b'{"x": [' + b"0," * 9_000_000 + b"0]}"
+    reply = instance.request("POST", "/v1/logs", body, {"Content-Type": JSON_TYPE})
+    assert reply.status == 413 and b"JSON values" in reply.body
+
+
 def test_endless_nesting_is_refused(gateway):
     value = b""
     for _ in range(5000):

@@ -49,6 +49,7 @@ enum {
     /* A group is a resource with its scopes' groups, or a scope with its records. */
     GB_OTLP_GROUP_OWNER = 1,
     GB_OTLP_GROUP_MEMBERS = 2,
+    GB_OTLP_GROUP_SCHEMA_URL = 3,
     GB_OTLP_RESOURCE_ATTRIBUTES = 1,
     GB_OTLP_PAIR_KEY = 1,
     GB_OTLP_PAIR_VALUE = 2,

@@ -9,6 +9,7 @@ enum {
     MAX_EXPANSION = 4,
     /* What even an empty record costs. */
     RECORD_OVERHEAD = 128,
+    ROOM_STEP = 1 << 20,
 };
 
 static bool refuse_damaged(GbError *error)
@@ -22,7 +23,8 @@ static bool inherit(GbOtlpRequest *request, const GbOtlpParts *group, const GbBy
 {
     size_t limit = request->limits.event_bytes;
     *inherited = NULL;
-    if (group->fields[GB_OTLP_GROUP_OWNER].bytes.length > limit)
+    if (group->fields[GB_OTLP_GROUP_OWNER].bytes.length > limit ||
+        group->fields[GB_OTLP_GROUP_SCHEMA_URL].bytes.length > limit)
         return true;
 
     GbBuffer members = {.arena = request->arena};
@@ -43,11 +45,20 @@ static bool inherit(GbOtlpRequest *request, const GbOtlpParts *group, const GbBy
     return !renderer.is_damaged;
 }
 
-static bool check_expansion(const GbOtlpRequest *request, GbError *error)
+static bool make_room(GbOtlpRequest *request, GbError *error)
+{
+    if (!request->make_room || request->expanded_bytes < request->room + ROOM_STEP)
+        return true;
+
+    request->room = request->expanded_bytes;
+    return request->make_room(request->context, request->room, error);
+}
+
+static bool check_expansion(GbOtlpRequest *request, GbError *error)
 {
     size_t limit = MAX_EXPANSION * request->limits.request_bytes;
     if (request->expanded_bytes <= limit)
-        return true;
+        return make_room(request, error);
 
     error_set(error, GB_ERROR_LIMIT,
               "with its resource and scope written out for each record, the request is larger "

@@ -15,9 +15,14 @@ typedef struct {
     GbOtlpSignal signal;
     GbLimits limits;
 
+    /* May be NULL. Told now and then how large the events have grown, and may refuse that. */
+    bool (*make_room)(void *context, size_t expanded_bytes, GbError *error);
+    void *context;
+
     /* What reading fills in. */
     GB_ARRAY(GbOtlpRecord) records;
     size_t expanded_bytes; /* about the size of its events */
+    size_t room;           /* as last asked for */
     bool was_mended;       /* a character was replaced */
 } GbOtlpRequest;
 
