@@ -42,8 +42,8 @@ bool catalog_publish_chore(GbCatalog *catalog, GbArena *arena, int64_t dataset_i
                              param_bigints(arena, new_ids->items, new_ids->count),
                              param_bigint((int64_t)left_out), param_string(chore->reason),
                              param_bigint(chore->purge_through), param_time(chore->expired_before));
-    return catalog_execute(catalog, "SELECT gobble.publish_mending($1, $2, $3, $4, $5, $6, $7)", params,
-                           error);
+    return catalog_execute(catalog, "SELECT gobble.publish_mending($1, $2, $3, $4, $5, $6, $7)",
+                           params, error);
 }
 
 bool catalog_synopsis_recipe(GbCatalog *catalog, GbArena *arena, int64_t segment_id,

@@ -76,8 +76,10 @@ static bool check_no_unknown_segments(const GbDutyContext *context, GbError *err
     if (count == 0)
         return true;
 
-    error_fill(error, GB_ERROR_CONFLICT, "this would delete Parquet files that the catalog does not know: %" PRIu64, count);
-    return error_hint(error, "--dry-run --grace 0s lists them, and `gobble ingest` loads one. Add --force to give them up.");
+    error_fill(error, GB_ERROR_CONFLICT,
+               "this would delete Parquet files that the catalog does not know: %" PRIu64, count);
+    return error_hint(error, "--dry-run --grace 0s lists them, and `gobble ingest` loads one. Add "
+                             "--force to give them up.");
 }
 
 static bool adopt(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
@@ -85,29 +87,34 @@ static bool adopt(const GbInvocation *invocation, const GbDutyContext *context, 
     if (!catalog_begin(context->catalog, error))
         return false;
 
-    bool adopted = catalog_adopt_epochs(context->catalog, error) &&
-                   (invocation_option(invocation, "force") || check_no_unknown_segments(context, error));
+    bool adopted =
+        catalog_adopt_epochs(context->catalog, error) &&
+        (invocation_option(invocation, "force") || check_no_unknown_segments(context, error));
     return catalog_finish(context->catalog, adopted, error);
 }
 
 static bool collect_and_report(const GbInvocation *invocation, const GbDutyContext *context,
                                GbCollection collection, GbError *error)
 {
-    Deletions deletions = {report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings)), 0};
+    Deletions deletions = {
+        report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings)), 0};
     collection.on_deleted = report_deletion;
     collection.context = &deletions;
 
-    bool collected = collect_all_retired(context, &collection, error) && collect_orphans(context, &collection, error);
+    bool collected = collect_all_retired(context, &collection, error) &&
+                     collect_orphans(context, &collection, error);
     report_finish(deletions.report);
     if (collected && invocation->format == GB_FORMAT_TABLE)
-        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted", deletions.count);
+        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted",
+               deletions.count);
     return collected;
 }
 
 static bool collect(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
 {
     GbCatalog *catalog = context->catalog;
-    GbCollection collection = {.grace = GB_POLICY_GRACE, .is_dry_run = invocation_option(invocation, "dry-run")};
+    GbCollection collection = {.grace = GB_POLICY_GRACE,
+                               .is_dry_run = invocation_option(invocation, "dry-run")};
     bool adopts = invocation_option(invocation, "adopt");
     if (!invocation_duration(invocation, "grace", &collection.grace, error))
         return false;

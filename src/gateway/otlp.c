@@ -66,8 +66,10 @@ static bool claim_for_values(Export *export, GbBytes json, GbError *error)
 
     size_t limit = export->request.limits.request_bytes;
     if (usual_length > limit)
-        return error_set(error, GB_ERROR_LIMIT, "the request has more than %zu JSON values", limit / JSON_BYTES_A_VALUE);
-    return request_claim_memory(export->upload.request, (usual_length - json.length) * JSON_OVERHEAD, error);
+        return error_set(error, GB_ERROR_LIMIT, "the request has more than %zu JSON values",
+                         limit / JSON_BYTES_A_VALUE);
+    return request_claim_memory(export->upload.request,
+                                (usual_length - json.length) * JSON_OVERHEAD, error);
 }
 
 static bool read_json(Export *export, GbError *error)
@@ -85,8 +87,9 @@ static bool read_json(Export *export, GbError *error)
 
     memset(buffer_reserve(&text, GB_PARSE_PADDING), 0, GB_PARSE_PADDING);
     GbBytes json = buffer_bytes(&text);
-    return was_decoded && (json.length == 0 || (claim_for_values(export, json, error) &&
-                           otlp_request_read_json(&export->request, json, error)));
+    return was_decoded &&
+           (json.length == 0 || (claim_for_values(export, json, error) &&
+                                 otlp_request_read_json(&export->request, json, error)));
 }
 
 static bool make_room(void *upload, size_t expanded_bytes, GbError *error)

@@ -97,7 +97,8 @@ static void convert_row(void *context, GbRecord *record, const GbBytes *cells)
             continue;
 
         bool is_ambiguous = kind == GB_CSV_AMBIGUOUS_NUMBER;
-        GbDecimalMark mark = is_ambiguous ? csv_columns_mark(conversion->layout, column, cells[i]) : column->mark;
+        GbDecimalMark mark =
+            is_ambiguous ? csv_columns_mark(conversion->layout, column, cells[i]) : column->mark;
         if (is_ambiguous && !mark) {
             record->fault = csv_columns_ambiguity(conversion->arena, column, cells[i]);
             return;

@@ -57,7 +57,8 @@ static GbDecimalMark shown_mark(const Votes *votes)
 }
 
 /* Commas go with points, and semicolons with commas, yet programs write 1.234 between any. */
-GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column, GbBytes ambiguous)
+GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column,
+                               GbBytes ambiguous)
 {
     if (column->mark)
         return column->mark;

@@ -11,4 +11,5 @@ bool csv_columns_judge(GbCsvReader *reader, GbCsvLayout *layout, GbRecord *rows,
 const char *csv_columns_ambiguity(GbArena *arena, const GbCsvColumn *column, GbBytes cell);
 
 /* For a cell such as 1.234: the column's mark, or else the one that its separator makes usual. */
-GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column, GbBytes ambiguous);
+GbDecimalMark csv_columns_mark(const GbCsvLayout *layout, const GbCsvColumn *column,
+                               GbBytes ambiguous);

@@ -65,7 +65,8 @@ GbRotatedFiles rotated_files_find(GbArena *arena, const char *path)
 
         const char *found = arena_printf(arena, "%s%s", folder, entry->d_name);
         struct stat status;
-        if (stat(found, &status) == 0 && S_ISREG(status.st_mode) && !is_being_compressed(arena, found))
+        if (stat(found, &status) == 0 && S_ISREG(status.st_mode) &&
+            !is_being_compressed(arena, found))
             ARRAY_PUSH(arena, &files, (GbRotatedFile){found, status.st_mtim, ends_in_number});
     }
     closedir(listing);

@@ -19,7 +19,7 @@ Datum gobble_database_file_id(PG_FUNCTION_ARGS)
     if (stat(path, &status) != 0)
         ereport(ERROR, errcode_for_file_access(), errmsg("cannot look at \"%s\": %m", path));
 
-    PG_RETURN_TEXT_P(
-        cstring_to_text(psprintf("%u %llu %lld.%09ld", MyDatabaseId, (unsigned long long)status.st_ino,
-                                 (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)));
+    PG_RETURN_TEXT_P(cstring_to_text(
+        psprintf("%u %llu %lld.%09ld", MyDatabaseId, (unsigned long long)status.st_ino,
+                 (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec)));
 }

@@ -30,7 +30,12 @@ def seaweed(tmp_path):
     parts = ("master", "volume", "filer")
     ports = [f"-{part}.port{kind}={free_port()}" for part in parts for kind in ("", ".grpc")]
     ports += [f"-s3.port={server.port}", f"-s3.port.grpc={free_port()}", "-s3.port.iceberg=0"]
-    local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.ip.bind=127.0.0.1", "-master.telemetry=false"]
+    local = [
+        "-ip=127.0.0.1",
+        "-ip.bind=127.0.0.1",
+        "-s3.ip.bind=127.0.0.1",
+        "-master.telemetry=false",
+    ]
     small = ["-master.volumeSizeLimitMB=64", "-volume.max=64", "-volume.minFreeSpace=0"]
     command = [
         TOOLS / "weed",
