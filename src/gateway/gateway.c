@@ -23,6 +23,9 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
 {
     /* Each of malloc's heaps keeps what was freed in it, so many would far exceed the budget. */
     mallopt(M_ARENA_MAX, 2);
+    /* A request takes and frees megabytes, and fresh pages would cost a tenth of its time. */
+    mallopt(M_MMAP_THRESHOLD, (int)(16 * GB_MIB));
+    mallopt(M_TRIM_THRESHOLD, (int)(64 * GB_MIB));
 
     GbGateway *gateway = ARENA_NEW(arena, GbGateway);
     gateway->limits = options->limits;
