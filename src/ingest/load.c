@@ -12,6 +12,8 @@
 
 enum {
     MAX_CHUNK_RECORDS = 16384,
+    /* For a first guess at the room that events need, which saves copying them as they grow. */
+    TEXT_BYTES_A_LEAF = 20,
 };
 
 /* One core's chunk. */
@@ -163,6 +165,9 @@ static size_t parse_batch(Load *load, Lane *lane, size_t next, GbLoadedChunk *ch
     const GbLoadOptions *options = load->options;
     arena_reset(lane->event_arena);
     GbEvents *events = events_create(lane->event_arena);
+    size_t leaf_count = GB_MIN(lane->text.length, options->chunk_bytes) / TEXT_BYTES_A_LEAF;
+    ARRAY_RESERVE(events->arena, &events->leaf_paths, leaf_count);
+    ARRAY_RESERVE(events->arena, &events->leaf_values, leaf_count);
     parser_start(lane->parser, events, chunk->ingest_time);
 
     size_t growth = 0;
