@@ -54,14 +54,14 @@ static GbListing read_entries(const Pager *pager, GbArena *arena, GbBytes xml)
         if (!bytes_start_with(bytes_of(key), prefix) || !store_key_is_valid(key + prefix.length))
             continue;
 
-        /* What has no readable time never counts as old. */
+        /* SeaweedFS does not say when an upload began. */
         GbDateTime written;
         bool is_dated =
             datetime_parse(bytes_of(xml_text(arena, entry, pager->listing->time)), &written);
         GbListed listed = {
             .key = key + prefix.length,
             .bytes = strtoull(xml_text(arena, entry, "Size"), NULL, 10),
-            .written_at = is_dated ? written.time : INT64_MAX,
+            .written_at = is_dated ? written.time : 0,
             .upload_id = pager->listing == &uploads ? xml_text(arena, entry, "UploadId") : NULL,
         };
         ARRAY_PUSH(arena, &page, listed);

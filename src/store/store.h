@@ -61,8 +61,8 @@ bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error);
 /* An object, or an upload that was begun and never finished. */
 typedef struct {
     const char *key;
-    uint64_t bytes; /* 0 if the store does not say */
-    int64_t written_at;
+    uint64_t bytes;        /* 0 if the store does not say */
+    int64_t written_at;    /* likewise */
     const char *upload_id; /* NULL for an object */
 } GbListed;
 
