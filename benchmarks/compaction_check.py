@@ -1,4 +1,4 @@
-"""Compacts a thousand tiny segments, and compares the result with a bulk load of the same events."""
+"""Compacts a thousand tiny segments, and compares them with a bulk load of the same events."""
 
 import shutil
 import statistics

@@ -2,7 +2,7 @@
 --
 -- A kind is finer than a JSON type: it also says which column types can show the value. So misfits
 -- follow from the counts, whatever type a column is given later. Batches and segments carry their
--- own counts, and only those of segments are summed here; ingest therefore touches no row per field.
+-- own counts, and only those of segments are summed here; so ingest touches no row per field.
 
 -- The ids are those of GbValueKind in src/ingest/tally.h.
 CREATE TABLE gobble.value_kind (

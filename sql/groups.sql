@@ -87,7 +87,10 @@ $$;
 CREATE FUNCTION gobble.due_group(target bigint)
 RETURNS TABLE (tier integer, filter_bytes bigint, segment_ids bigint[])
 LANGUAGE sql STABLE AS $$
-    SELECT * FROM gobble.stale_group(target) UNION ALL SELECT * FROM gobble.full_tier(target) LIMIT 1
+    SELECT * FROM gobble.stale_group(target)
+    UNION ALL
+    SELECT * FROM gobble.full_tier(target)
+    LIMIT 1
 $$;
 
 -- Fails the groups of sessions that are gone or have given up, then records one that is due, if

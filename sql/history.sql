@@ -22,7 +22,8 @@ CREATE VIEW gobble.segment_run WITH (security_invoker) AS
 SELECT s.segment_id, int8range(run.first_id, run.first_id + run.events) AS event_ids,
        run.committed_at
 FROM gobble.segment_stamps s,
-     unnest(s.first_event_ids, s.event_counts, s.committed_at) AS run (first_id, events, committed_at);
+     unnest(s.first_event_ids, s.event_counts, s.committed_at)
+         AS run (first_id, events, committed_at);
 
 -- The ids of all the segment's events, and perhaps of others that came with them.
 CREATE FUNCTION gobble.segment_event_ids(segment bigint) RETURNS int8multirange
@@ -30,7 +31,7 @@ LANGUAGE sql STABLE
 RETURN (SELECT t.event_ids FROM gobble.segment_stamps t WHERE t.segment_id = segment);
 
 -- Whether the tag keeps a published segment of its dataset from being rewritten or expired. Whoever
--- retires a segment first locks the dataset's row in dataset_total, as a new tag does, and then asks.
+-- retires a segment first locks the dataset's row in dataset_total, as a new tag does.
 CREATE FUNCTION gobble.tag_holds(tag gobble.tag, segment gobble.segment) RETURNS boolean
 LANGUAGE sql STABLE AS $$
     SELECT segment.published_at <= tag.created_at
@@ -58,7 +59,8 @@ DECLARE
 BEGIN
     IF name IS NULL OR octet_length(name) > 63
        OR name COLLATE pg_c_utf8 !~ '^[[:alnum:]_][[:alnum:]_.-]*$' THEN
-        PERFORM gobble.refuse('invalid_name', format('%s cannot name a tag', to_json(left(name, 100))),
+        PERFORM gobble.refuse('invalid_name',
+            format('%s cannot name a tag', to_json(left(name, 100))),
             'Use up to 63 bytes of letters, digits, _, . and -, not starting with . or -.');
     END IF;
     IF pg_input_is_valid(name, 'timestamptz') THEN
@@ -124,7 +126,8 @@ BEGIN
 
     IF NOT pg_input_is_valid(as_of, 'timestamptz') THEN
         PERFORM gobble.refuse('invalid_parameter_value',
-            format('%s is neither a time nor a tag of %s', to_json(as_of), gobble.table_name(target)),
+            format('%s is neither a time nor a tag of %s', to_json(as_of),
+                   gobble.table_name(target)),
             'The view gobble.tags lists the tags. RESET gobble.as_of returns to the present.');
     END IF;
     IF as_of::timestamptz < now() - history::interval THEN
@@ -149,7 +152,8 @@ BEGIN ATOMIC
     FROM gobble.segment s,
          LATERAL (SELECT range_agg(r.event_ids),
                          range_agg(r.event_ids) - known_ids * coalesce(
-                             range_agg(r.event_ids) FILTER (WHERE r.committed_at <= last_stamp), '{}')
+                             range_agg(r.event_ids) FILTER (WHERE r.committed_at <= last_stamp),
+                             '{}')
                   FROM gobble.segment_run r WHERE r.segment_id = s.id) AS later (all_ids, ids)
     WHERE s.dataset_id = target AND s.state = 'PUBLISHED'
       AND s.max_time >= first_time AND s.min_time <= last_time

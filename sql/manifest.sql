@@ -7,7 +7,8 @@ LANGUAGE sql STABLE AS $$
                'field_id', f.id, 'values', c.value_count, 'bytes', c.bytes,
                'profile', y.profile::jsonb)), '{}')
     FROM gobble.segment_statistics s
-    CROSS JOIN unnest(s.field_ids, s.value_counts, s.column_bytes) AS c (field_id, value_count, bytes)
+    CROSS JOIN unnest(s.field_ids, s.value_counts, s.column_bytes)
+        AS c (field_id, value_count, bytes)
     JOIN gobble.field f ON f.dataset_id = target AND f.id = c.field_id
     LEFT JOIN (SELECT unnest(paths) AS path, unnest(profiles) AS profile
                FROM gobble.segment_synopses WHERE segment_id = segment) AS y USING (path)

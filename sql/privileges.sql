@@ -99,7 +99,8 @@ CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
     gobble.layout_keys, gobble.mark_damaged, gobble.check_store,
-    gobble.publish_seal, gobble.fail_claim, gobble.datasets_needing_schema, gobble.batches_needing_schema
+    gobble.publish_seal, gobble.fail_claim, gobble.datasets_needing_schema,
+    gobble.batches_needing_schema
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.synopsis_policy, gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge,

@@ -30,7 +30,8 @@ DECLARE
     checked jsonb := gobble.checked_policy_value(NULL, 'retention', to_jsonb(retention));
 BEGIN
     UPDATE gobble.tenant
-    SET default_policy = jsonb_strip_nulls(default_policy || jsonb_build_object('retention', checked))
+    SET default_policy =
+        jsonb_strip_nulls(default_policy || jsonb_build_object('retention', checked))
     WHERE id = caller;
 
     UPDATE gobble.dataset SET revision = revision + 1 WHERE tenant_id = caller;
@@ -61,8 +62,8 @@ $$;
 
 -- It leaves a dataset that is busy for the next time.
 CREATE FUNCTION gobble.expire_segments(target bigint) RETURNS void
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off SET lock_timeout = '100ms'
-AS $$
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+SET lock_timeout = '100ms' AS $$
 DECLARE
     expired record;
 BEGIN

@@ -22,7 +22,8 @@ LANGUAGE sql AS $$
     INSERT INTO gobble.field_count AS c (dataset_id, field_id, kind, tenant_id, value_count)
     SELECT target, tally.field_id, tally.kind, s.tenant_id, sign * sum(tally.value_count)
     FROM gobble.segment_statistics s,
-         unnest(s.tally_fields, s.tally_kinds, s.tally_counts) AS tally (field_id, kind, value_count)
+         unnest(s.tally_fields, s.tally_kinds, s.tally_counts)
+             AS tally (field_id, kind, value_count)
     WHERE s.segment_id = ANY (segment_ids)
     GROUP BY tally.field_id, tally.kind, s.tenant_id
     ON CONFLICT (dataset_id, field_id, kind)
@@ -68,7 +69,8 @@ LANGUAGE sql AS $$
     SELECT s.id, s.tenant_id, carried.*
     FROM gobble.segment s,
          (SELECT array_agg(first_id ORDER BY first_id), array_agg(events ORDER BY first_id),
-                 array_agg(stamp ORDER BY first_id), range_agg(int8range(first_id, first_id + events))
+                 array_agg(stamp ORDER BY first_id),
+                 range_agg(int8range(first_id, first_id + events))
           FROM (SELECT DISTINCT run.*
                 FROM gobble.segment_stamps t,
                      unnest(t.first_event_ids, t.event_counts, t.committed_at)

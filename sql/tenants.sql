@@ -16,7 +16,7 @@ CREATE TABLE gobble.api_key (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
--- For the administrator. The owner keeps the schema, as a schema's owner may drop all that is in it.
+-- For the administrator. The owner keeps the schema, as a schema's owner may drop all in it.
 CREATE FUNCTION gobble.create_tenant(name text, password text DEFAULT NULL) RETURNS bigint
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE

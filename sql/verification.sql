@@ -41,7 +41,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE s.id = checked_id
 $$;
 
-CREATE FUNCTION gobble.stamped_ids(checked_id bigint) RETURNS TABLE (first_id bigint, last_id bigint)
+CREATE FUNCTION gobble.stamped_ids(checked_id bigint)
+RETURNS TABLE (first_id bigint, last_id bigint)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT lower(run), upper(run) - 1 FROM unnest(gobble.segment_event_ids(checked_id)) AS run
 $$;
@@ -58,7 +59,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 $$;
 
 -- Each path that was given a summary, and that summary. It is empty if it is missing.
-CREATE FUNCTION gobble.summaries_to_verify(checked_id bigint) RETURNS TABLE (path text, summary bytea)
+CREATE FUNCTION gobble.summaries_to_verify(checked_id bigint)
+RETURNS TABLE (path text, summary bytea)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT given.path, coalesce(m.summary, '')
     FROM gobble.segment_synopses y
@@ -104,8 +106,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT state_key FROM gobble.journal WHERE dataset_id = target AND begun_keys = '{}';
 $$;
 
--- Gives up a segment's events, tagged or not, so that queries work without its object. That is named
--- by its key or its URI. Returns how many events are lost.
+-- Gives up a segment's events, tagged or not, so that queries work without its object. That is
+-- named by its key or its URI. Returns how many events are lost.
 CREATE FUNCTION gobble.set_aside(object text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE

@@ -30,7 +30,7 @@ def test_all_that_was_sealed_comes_back(original, objects, make_heir):
     original.ingest("logs", events(120, 1))
     lost_id = original.value("SELECT max(event_id) FROM logs")
     original.kill_everything()
-    before = objects.keys()
+    before = objects.list_keys()
 
     heir = make_heir()
     heir.failpoints.arm("recover-committing", "kill")
@@ -52,7 +52,7 @@ def test_all_that_was_sealed_comes_back(original, objects, make_heir):
     heir.seal("logs")
     assert heir.explain("SELECT n FROM logs WHERE ref = 'ref-70'")["Unusable Synopses"] == 0
     heir.run("gc", "--grace=0s")
-    assert before <= objects.keys()
+    assert before <= objects.list_keys()
     heir.run("gc", "--grace=0s", "--adopt")
     heir.run("verify")
 
@@ -62,14 +62,14 @@ on_a_folder = pytest.mark.parametrize("original", ["folder"], indirect=True)
 
 @on_a_folder
 def test_it_names_what_the_journal_lacks_or_has_lost(original, objects, make_heir):
-    lost = sorted(objects.keys(".record"))[0]
+    lost = sorted(objects.list_keys(".record"))[0]
     objects.write(lost, b"damaged")
-    before = objects.keys(".parquet")
+    before = objects.list_keys(".parquet")
     original.failpoints.arm("journal-claimed", "fail")
     original.ingest("logs", events(120, 1))
     original.seal("logs")
     original.kill_everything()
-    [unknown] = objects.keys(".parquet") - before
+    [unknown] = objects.list_keys(".parquet") - before
 
     done = recover(make_heir(), check=False)
     assert done.returncode == 1
@@ -94,7 +94,7 @@ def test_between_two_catalogs_it_asks(original, make_heir):
 @on_a_folder
 def test_a_newer_journal_is_refused(original, objects, make_heir):
     original.down()
-    [state] = objects.keys(".state")
+    [state] = objects.list_keys(".state")
     objects.write(state, pyarrow.compress(b'{"format": 2}', "zstd", asbytes=True))
     assert "the journal has format 2" in recover(make_heir(), check=False).stderr
 

@@ -35,7 +35,7 @@ def test_a_copy_answers_alike_and_deletes_nothing_until_it_adopts(
     original.ingest("logs", events(130, 1))
     original.seal("logs")
     wanted, epoch = answers(original), original.value("SELECT epoch FROM gobble.instance")
-    theirs = {key for key in objects.keys() if f"/{epoch}/" in key}
+    theirs = {key for key in objects.list_keys() if f"/{epoch}/" in key}
     old_key = {"Authorization": f"Bearer {original.key}"}
     assert copy.post_events("logs", events(130, 1), old_key).status == 200
     ids = [each.value("SELECT event_id FROM logs WHERE n = 130") for each in (original, copy)]
@@ -46,14 +46,14 @@ def test_a_copy_answers_alike_and_deletes_nothing_until_it_adopts(
     assert "gc --adopt" in copy.run("purge", "logs").stdout
     copy.run("compact", "logs")
     copy.run("gc", "--grace=0s")
-    assert theirs <= objects.keys() and answers(original) == wanted
+    assert theirs <= objects.list_keys() and answers(original) == wanted
 
     original.down()
     assert "does not know: " in copy.run("gc", "--adopt", check=False).stderr
     assert copy.report("gc", "--grace=0s", "--adopt", "--dry-run")
-    assert not copy.report("gc", "--grace=0s") and theirs <= objects.keys()
+    assert not copy.report("gc", "--grace=0s") and theirs <= objects.list_keys()
     copy.run("gc", "--grace=0s", "--adopt", "--force")
-    assert not theirs & objects.keys()
+    assert not theirs & objects.list_keys()
     assert copy.value("SELECT count(*) FROM logs") == 128
     copy.run("verify")
 

@@ -29,16 +29,18 @@ def write_anew(instance):
     shutil.rmtree(STORED, ignore_errors=True)
     shutil.copytree(instance.folder / "store", STORED / "store")
     DUMP.write_text(re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", dump))
-    (STORED / "answers.json").write_text(
-        json.dumps({"sealed": sealed, "whole": whole}, indent=1) + "\n"
-    )
+    for name, found in [("sealed", sealed), ("whole", whole)]:
+        (STORED / f"answers-{name}.json").write_text(json.dumps(found, indent=1) + "\n")
 
 
 @pytest.fixture(scope="module")
 def wanted(make_module_instance):
     if os.environ.get("GOBBLE_WRITE_STORED"):
         write_anew(make_module_instance())
-    return json.loads((STORED / "answers.json").read_text())
+    return {
+        name: json.loads((STORED / f"answers-{name}.json").read_text())
+        for name in ("sealed", "whole")
+    }
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ class Objects:
     def _path(self, key: str) -> str:
         return f"{self.url.removeprefix('s3:/')}/{key}"
 
-    def keys(self, extension: str = "") -> set[str]:
+    def list_keys(self, extension: str = "") -> set[str]:
         if self.minio:
             bucket, _, prefix = self._path("")[1:].partition("/")
             found = [

@@ -40,17 +40,17 @@ def all_three(parquet_keys):
 def test_replaced_segments_go_after_their_grace(either, objects, dataset, replaced):
     assert not either.report("gc")
     assert collect(either, "--dry-run").items() >= dict.fromkeys(replaced, "compaction").items()
-    assert all_three(replaced) <= objects.keys()
+    assert all_three(replaced) <= objects.list_keys()
 
     assert replaced <= collect(either).keys()
-    assert not all_three(replaced) & objects.keys()
+    assert not all_three(replaced) & objects.list_keys()
     assert segments(either, dataset, "state") == ["DELETED"] * 3 + ["PUBLISHED"]
     assert_each_once(either, dataset, 15)
 
 
 def test_the_keeper_collects_by_itself(either, objects, dataset, replaced):
     set_policy(either, dataset, delete_grace="0 seconds")
-    wait_until(lambda: not all_three(replaced) & objects.keys(), "the objects are gone")
+    wait_until(lambda: not all_three(replaced) & objects.list_keys(), "the objects are gone")
 
 
 def test_a_cursor_keeps_its_segments_until_its_snapshot_ends(either, objects, dataset):
@@ -63,11 +63,11 @@ def test_a_cursor_keeps_its_segments_until_its_snapshot_ends(either, objects, da
         cursor.execute(f"SELECT n FROM {dataset}")
         either.run("compact", dataset)
         collect(either)
-        assert old <= objects.keys()
+        assert old <= objects.list_keys()
         assert sorted(cursor.fetchall()) == [(n,) for n in range(15)]
         cursor.close()
 
-    wait_until(lambda: not old & objects.keys(), "the objects are gone")
+    wait_until(lambda: not old & objects.list_keys(), "the objects are gone")
 
 
 def test_nothing_goes_that_the_journal_still_names(either, objects, dataset):
@@ -78,7 +78,7 @@ def test_nothing_goes_that_the_journal_still_names(either, objects, dataset):
     with either.failpoints.armed("journal-claimed", "fail"):
         either.run("compact", dataset)
         assert either.run("gc", "--grace=0s", check=False).returncode == 1
-        assert old <= objects.keys()
+        assert old <= objects.list_keys()
         assert "journal-claimed" in either.run("status").stdout
     assert old <= collect(either).keys()
 
@@ -88,7 +88,7 @@ def test_a_killed_collection_is_finished_by_the_next(either, objects, dataset, r
     either.failpoints.arm(point, "kill")
     assert either.run("gc", "--grace=0s", check=False).returncode == -9
     collect(either)
-    assert not all_three(replaced) & objects.keys()
+    assert not all_three(replaced) & objects.list_keys()
     assert "DELETING" not in segments(either, dataset, "state")
 
 
@@ -120,9 +120,12 @@ def test_a_sweep_takes_only_its_own_orphans(either, objects, dataset):
 
         assert not either.report("gc"), "young orphans are left alone"
         assert collect(either).items() >= {orphan: "orphan", upload: "abandoned upload"}.items()
-        assert {live, pending} | foreign <= objects.keys() and orphan not in objects.keys()
+        assert {
+            live,
+            pending,
+        } | foreign <= objects.list_keys() and orphan not in objects.list_keys()
         assert objects.has_upload(sibling(pending, "synopsis")) and not objects.has_upload(upload)
-        assert neighbour.keys(".parquet") == {orphan} and neighbour.has_upload(upload)
+        assert neighbour.list_keys(".parquet") == {orphan} and neighbour.has_upload(upload)
 
     either.seal(dataset)
     assert_each_once(either, dataset, 10)
@@ -147,7 +150,7 @@ def test_a_dropped_dataset_leaves_nothing(either, objects, dataset, replaced):
     folder = next(iter(replaced)).rpartition("/")[0] + "/"
     either.query("SELECT gobble.drop_dataset(%s)", [dataset])
     collect(either)
-    assert not [key for key in objects.keys() if key.startswith(folder)]
+    assert not [key for key in objects.list_keys() if key.startswith(folder)]
 
 
 def test_a_lost_reply_to_a_publishing_commit_costs_no_object(either, dataset):
@@ -174,7 +177,7 @@ def test_many_one_event_requests_over_many_days_make_a_handful_of_objects(either
     either.seal(dataset)
 
     [key] = keys(either, dataset)
-    assert len([k for k in objects.keys() if k.startswith(key.rpartition("/")[0] + "/")]) == 4
+    assert len([k for k in objects.list_keys() if k.startswith(key.rpartition("/")[0] + "/")]) == 4
     assert_each_once(either, dataset, 10_000)
 
 

@@ -20,7 +20,8 @@ from query.nasty import draw_events
 FIELDS = """SELECT path, occurrences, nulls, booleans, numbers, strings, arrays, objects, misfits
             FROM gobble.fields WHERE dataset = %s ORDER BY path"""
 
-STAMPS = """SELECT DISTINCT run.* FROM gobble.segments JOIN gobble.segment_stamps t USING (segment_id),
+STAMPS = """SELECT DISTINCT run.*
+            FROM gobble.segments JOIN gobble.segment_stamps t USING (segment_id),
                 unnest(t.first_event_ids, t.event_counts, t.committed_at) AS run
             WHERE dataset = %s AND state = 'PUBLISHED' ORDER BY 1"""
 
@@ -103,7 +104,8 @@ def test_a_merge_follows_the_present_cluster_keys(instance, dataset):
 def test_a_group_goes_with_its_last_member(instance, dataset):
     create(instance, dataset, group_size=2, field_roles={"/n": "identifier"})
     add_numbered_segments(instance, dataset, 4, size=200)
-    groups = """SELECT count(*) FROM gobble.filter_group g JOIN gobble.dataset d ON d.id = dataset_id
+    groups = """SELECT count(*) FROM gobble.filter_group g
+                JOIN gobble.dataset d ON d.id = dataset_id
                 WHERE d.name = %s AND g.state = 'PUBLISHED'"""
     assert instance.value(groups, [dataset], admin=True) == 1
 

@@ -42,7 +42,7 @@ def readings(content):
 def places_with(instance, objects, secret):
     spellings = [secret.encode(), secret.encode().hex().encode()]
     contents = {"cache": [p.read_bytes() for p in (instance.folder / "cache/ranges").iterdir()]}
-    for key in objects.keys():
+    for key in objects.list_keys():
         contents.setdefault(key.rpartition(".")[2], []).append(objects.read(key))
     for table, column in [("batch", "blob"), ("segment_summary", "summary")]:
         rows = instance.query(f"SELECT {column} FROM gobble.{table}", admin=True)

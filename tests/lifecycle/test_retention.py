@@ -126,7 +126,7 @@ def test_a_tag_holds_against_compaction_retention_collection_and_a_drop(either, 
     with pytest.raises(psycopg.errors.DependentObjectsStillExist, match="kept"):
         either.query("SELECT gobble.drop_dataset(%s)", [dataset])
     assert either.report("manifest", dataset, "--tag=kept") == manifest
-    assert len(manifest) == 2 and set(keys(either, dataset)) <= objects.keys()
+    assert len(manifest) == 2 and set(keys(either, dataset)) <= objects.list_keys()
 
     either.run("tag", dataset, "kept", "--drop")
     await_ages(either, dataset, [])

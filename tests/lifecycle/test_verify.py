@@ -1,4 +1,4 @@
-"""`gobble verify` finds damage, the keeper rebuilds what it can, and queries never hide the rest."""
+"""`gobble verify` finds damage, the keeper rebuilds what it can, and no query hides the rest."""
 
 import psycopg
 import pytest
@@ -46,7 +46,7 @@ def test_what_can_be_rebuilt_is(either, objects, dataset, spoil):
     folder = first.rpartition("/")[0] + "/"
     spoiled = {sibling(first, "synopsis"), sibling(second, "record")}
     spoiled |= {
-        k for k in objects.keys() if k.startswith(folder) and k.endswith((".group", ".state"))
+        k for k in objects.list_keys() if k.startswith(folder) and k.endswith((".group", ".state"))
     }
     for key in spoiled:
         spoil(objects, key)

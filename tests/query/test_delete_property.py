@@ -1,4 +1,4 @@
-"""Drawn inserts, deletes and seals leave a dataset, and each of its pasts, equal to a heap table."""
+"""Drawn inserts, deletes and seals leave a dataset, and each of its pasts, as a heap table."""
 
 import os
 import random

@@ -87,7 +87,7 @@ def private_mib(pid: int) -> float:
 
 def watch_memory(instance: Instance, seconds: float, stop: threading.Event) -> dict[str, str]:
     """A kill would hide a leak, so this is for a while with no faults."""
-    samples = []
+    samples: list[dict[str, float]] = []
     deadline = time.monotonic() + seconds
     while len(samples) < 3 or (time.monotonic() < deadline and not stop.wait(0.5)):
         samples.append({role: private_mib(instance.pid(role)) for role in WATCHED_ROLES})
@@ -119,7 +119,7 @@ def check_the_end(load: Load, minio: Minio) -> None:
     def holds_just_what_is_needed() -> bool:
         instance.run("gc", "--grace=0s")
         needed = {key for (key,) in instance.query(NEEDED_OBJECTS, admin=True)}
-        return Objects.of(instance, minio).keys() == needed
+        return Objects.of(instance, minio).list_keys() == needed
 
     wait_until(holds_just_what_is_needed, "the store has no orphans")
     instance.run("verify")

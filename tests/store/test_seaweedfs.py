@@ -73,10 +73,10 @@ def test_events_are_sealed_queried_merged_collected_and_recovered(seaweed, make_
     assert instance.query(query) == hot
 
     objects = Objects.of(instance, server)
-    abandoned = min(objects.keys(".parquet")).rpartition("/")[0] + "/9-aa.parquet"
+    abandoned = min(objects.list_keys(".parquet")).rpartition("/")[0] + "/9-aa.parquet"
     objects.begin_upload(abandoned)
     instance.run("gc", "--grace=0s")
-    assert len(objects.keys(".parquet")) == 1 and not objects.has_upload(abandoned)
+    assert len(objects.list_keys(".parquet")) == 1 and not objects.has_upload(abandoned)
     instance.run("verify")
 
     heir = make_instance(f"--store={objects.url}", **options)
