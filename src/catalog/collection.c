@@ -81,8 +81,7 @@ bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys
 {
     const char *sql = are_uploads ? "SELECT * FROM gobble.abandoned_uploads($1)"
                                   : "SELECT * FROM gobble.orphans($1)";
-    return keys->count == 0 ||
-           catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys)), places, error);
+    return catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys)), places, error);
 }
 
 bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error)

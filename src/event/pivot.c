@@ -1,5 +1,6 @@
 #include "event/pivot.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "event/path.h"
@@ -71,7 +72,7 @@ static void create_fields(GbArena *arena, Builder *builder, GbPivot *pivot)
 
             GbBytes text = source->events->paths.strings.items[path];
             source->fields[path] = intern_add(&paths, text);
-            if (source->fields[path] == fields.count)
+            if (source->fields[path] >= fields.count)
                 ARRAY_PUSH(arena, &fields, (GbPivotField){.path = text});
             fields.items[source->fields[path]].count += source->leaf_counts[path];
         }
@@ -101,6 +102,7 @@ static void create_fields(GbArena *arena, Builder *builder, GbPivot *pivot)
 static void fill_fields(const Builder *builder, GbPivot *pivot)
 {
     for (size_t row = 0; row < pivot->row_count; row++) {
+        assert(builder->sources.items);
         const Source *source = &builder->sources.items[builder->row_sources[row]];
         const GbEvents *events = source->events;
         const uint32_t *starts = &events->leaf_starts.items[pivot->rows[row].index];

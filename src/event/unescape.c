@@ -94,6 +94,7 @@ void utf8_append_mended(GbBuffer *out, GbBytes bytes)
     for (size_t position = 0; position < bytes.length;) {
         size_t start = position;
         UChar32 character = 0;
+        /* NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): ICU's own macro */
         U8_NEXT(bytes.data, position, bytes.length, character);
 
         if (character < 0)

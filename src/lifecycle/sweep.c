@@ -41,6 +41,9 @@ static bool sweep_kind(const Sweep *sweep, const GbListing *page, bool uploads, 
         }
     }
 
+    if (old.count == 0)
+        return true;
+
     GbIdList places = {0};
     bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, &keys, uploads,
                                       &places, error);

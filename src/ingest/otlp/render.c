@@ -1,13 +1,14 @@
 #include "ingest/otlp/render.h"
 
+#include <assert.h>
 #include <inttypes.h>
-#include <math.h>
 #include <openssl/evp.h>
 
 #include "common/hash.h"
 #include "common/json_text.h"
 #include "event/number.h"
 #include "event/scan.h"
+#include "ingest/json_scalar.h"
 
 enum {
     TRACE_ID_BYTES = 16,
@@ -40,19 +41,7 @@ static void render_double(GbBuffer *out, uint64_t bits)
 {
     double real;
     memcpy(&real, &bits, sizeof(real));
-    if (isnan(real) || isinf(real)) {
-        const char *infinity = real < 0 ? "-Infinity" : "Infinity";
-        json_append_string(out, bytes_of(isnan(real) ? "NaN" : infinity));
-        return;
-    }
-
-    char room[GB_DOUBLE_TEXT_SIZE];
-    GbBytes text = double_format(room, real);
-    buffer_append_bytes(out, text);
-
-    /* A whole double keeps a point, so that its column is not taken for one of integers. */
-    if (!memchr(text.data, '.', text.length) && !memchr(text.data, 'e', text.length))
-        buffer_append(out, ".0", 2);
+    json_append_real(out, real);
 }
 
 static void render_base64(GbBuffer *out, GbBytes bytes)
@@ -252,6 +241,7 @@ void otlp_take_apart(GbOtlpRenderer *renderer, const GbOtlpMessage *message, GbB
         if (message->fields[field.number].is_repeated) {
             const char *first = parts->fields[field.number].bytes.data;
             first = first ? first : start;
+            assert(first);
             field.integer = field.number;
             field.bytes = (GbBytes){first, (size_t)(cursor.next - first)};
         }

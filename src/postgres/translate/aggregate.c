@@ -1,6 +1,7 @@
 /* Aggregates, with their DISTINCT and FILTER. */
 #include "postgres/translate/rule.h"
 
+#include <assert.h>
 #include <utils/regproc.h>
 #include <utils/typcache.h>
 
@@ -83,6 +84,7 @@ static const GbExpr *translate_input(GbTranslator *translator, const Aggref *agg
 static const GbExpr *make_percentile(GbTranslator *translator, const Aggref *aggregate, GbOp op,
                                      const GbExpr *input)
 {
+    assert(aggregate->aggorder);
     const SortGroupClause *order = linitial(aggregate->aggorder);
     Oid type = sql_type_of(linitial_node(TargetEntry, aggregate->args)->expr);
     if (order->sortop != lookup_type_cache(type, TYPECACHE_LT_OPR)->lt_opr)

@@ -1,6 +1,8 @@
 /* CASE, and what can be spelled with it. */
 #include "postgres/translate/rule.h"
 
+#include <assert.h>
+
 static bool add_result(GbTranslator *translator, const GbExpr *result, GbExprList *operands)
 {
     if (!result)
@@ -14,6 +16,7 @@ static bool add_result(GbTranslator *translator, const GbExpr *result, GbExprLis
 
 static const GbExpr *make_of_results(GbArena *arena, GbOp op, GbExprList operands)
 {
+    assert(operands.count > 0);
     GbType type = operands.items[operands.count - 1]->type;
     return expr_apply(arena, op, type, operands.items, operands.count);
 }

@@ -38,7 +38,14 @@ static inline Expr *argument_of(Expr *expr, Oid function)
 
 /* translate.c */
 
-const GbExpr *refuse(GbTranslator *translator, const char *format, ...) pg_attribute_printf(2, 3);
+#define refuse(...) (note_refusal(__VA_ARGS__), no_expr())
+void note_refusal(GbTranslator *translator, const char *format, ...) pg_attribute_printf(2, 3);
+
+/* Lets that macro stand as a statement, while analysers still see that it gives NULL. */
+static inline const GbExpr *no_expr(void)
+{
+    return NULL;
+}
 
 /* For an operand that is computed with, so neither JSON nor a wide sum. */
 const GbExpr *translate_scalar(GbTranslator *translator, Expr *expr);

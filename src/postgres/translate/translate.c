@@ -19,7 +19,7 @@ enum {
     MAX_SIZE = 100000,
 };
 
-const GbExpr *refuse(GbTranslator *translator, const char *format, ...)
+void note_refusal(GbTranslator *translator, const char *format, ...)
 {
     char reason[256];
     va_list arguments;
@@ -28,7 +28,6 @@ const GbExpr *refuse(GbTranslator *translator, const char *format, ...)
     va_end(arguments);
 
     translator->refusal = pstrdup(reason);
-    return NULL;
 }
 
 static const GbExpr *translate_column(GbTranslator *translator, const Var *column)
