@@ -38,14 +38,15 @@ BEGIN
         SET claimed_for = NULL, failed_work = work, failures = failures + 1, error = cause,
             retry_at = clock_timestamp() + 2 ^ least(failures, 10) * interval '1 second'
         WHERE dataset_id = target;
+        UPDATE gobble.seal SET sealer = NULL WHERE dataset_id = target;
     ELSE
+        -- One update: a second would check the foreign key, and so wait for a drop left open.
         UPDATE gobble.seal
-        SET failures = failures + 1, failed_at = clock_timestamp(), error = cause,
+        SET sealer = NULL, failures = failures + 1, failed_at = clock_timestamp(), error = cause,
             retry_at = clock_timestamp() + least(2 ^ least(failures, 5), 30) * interval '1 second'
         WHERE dataset_id = target;
     END IF;
 
-    UPDATE gobble.seal SET sealer = NULL WHERE dataset_id = target;
     UPDATE gobble.segment SET state = 'FAILED', retired_at = now(), error = cause
     WHERE dataset_id = target AND state IN ('BUILDING', 'SEALED');
 END $$;
@@ -99,18 +100,20 @@ BEGIN
     PERFORM gobble.end_failed_claim(stale.dataset_id, NULL)
     FROM (SELECT s.dataset_id FROM gobble.seal s
           JOIN gobble.compaction c USING (dataset_id)
+          JOIN gobble.dataset d ON d.id = s.dataset_id
           WHERE s.sealer IS NOT NULL
             AND (s.sealer = pg_backend_pid()
                  OR s.sealer NOT IN (SELECT pid FROM gobble.live_sealer))
-          FOR UPDATE OF s, c SKIP LOCKED) AS stale;
+          FOR UPDATE OF s, c SKIP LOCKED FOR KEY SHARE OF d SKIP LOCKED) AS stale;
 
     SELECT s.dataset_id INTO target
     FROM gobble.seal s
     JOIN gobble.seal_due due USING (dataset_id)
+    JOIN gobble.dataset d ON d.id = s.dataset_id
     WHERE s.sealer IS NULL
     ORDER BY greatest(due.oldest, s.failed_at) -- so those that keep failing starve no others
     LIMIT 1
-    FOR UPDATE OF s SKIP LOCKED;
+    FOR UPDATE OF s SKIP LOCKED FOR KEY SHARE OF d SKIP LOCKED;
     IF NOT FOUND THEN
         RETURN;
     END IF;
