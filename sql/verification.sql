@@ -41,10 +41,14 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE s.id = checked_id
 $$;
 
+-- The ids that are both in the segment's runs and in their recorded sum.
 CREATE FUNCTION gobble.stamped_ids(checked_id bigint)
 RETURNS TABLE (first_id bigint, last_id bigint)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT lower(run), upper(run) - 1 FROM unnest(gobble.segment_event_ids(checked_id)) AS run
+    SELECT lower(run), upper(run) - 1
+    FROM (SELECT range_agg(event_ids) FROM gobble.segment_run
+          WHERE segment_id = checked_id) AS runs (ids),
+         unnest(runs.ids * gobble.segment_event_ids(checked_id)) AS run
 $$;
 
 CREATE FUNCTION gobble.counted_values(checked_id bigint)

@@ -53,7 +53,9 @@ def test_all_that_was_sealed_comes_back(original, objects, make_heir):
     assert heir.explain("SELECT n FROM logs WHERE ref = 'ref-70'")["Unusable Synopses"] == 0
     heir.run("gc", "--grace=0s")
     assert before <= objects.list_keys()
-    heir.run("gc", "--grace=0s", "--adopt")
+    # The dropped dataset's segment is one that this catalog has never known.
+    assert "does not know: 1" in heir.run("gc", "--grace=0s", "--adopt", check=False).stderr
+    heir.run("gc", "--grace=0s", "--adopt", "--force")
     heir.run("verify")
 
 

@@ -9,8 +9,10 @@ from psycopg import errors, sql
 def neighbour(instance):
     """A second tenant, beside a `main` that has hot and sealed events."""
     instance.query("SELECT gobble.create_tenant('neighbour', 'its password')", admin=True)
-    instance.ingest("private", [{"secret": f"key-{number}"} for number in range(2000)])
-    instance.seal("private")
+    for first in (0, 1000):
+        instance.ingest("private", [{"secret": f"key-{first + n}"} for n in range(1000)])
+        instance.seal("private")
+    instance.run("compact", "private")
     instance.ingest("private", [{"secret": 2}])
     instance.query("DELETE FROM private WHERE secret = 'key-1'")
     instance.query("SELECT gobble.create_tag('private', 'kept')")

@@ -107,6 +107,7 @@ def test_a_synopsis_that_this_build_would_write_otherwise_costs_a_rewrite(instan
         ("segment", "index_offset = index_offset - 1", "misplaces the index"),
         ("segment_statistics", "value_counts[1] = 7", "but the catalog says 7"),
         ("segment_stamps", "event_counts[1] = 49", "no commit stamp"),
+        ("segment_stamps", "event_ids = '{}'", "no commit stamp"),
     ],
 )
 def test_a_catalog_that_disagrees_with_the_rows(instance, dataset, table, change, words):

@@ -60,7 +60,7 @@ class Pair:
 
 
 @pytest.mark.usefixtures("twin_connection")
-@pytest.mark.parametrize(("index", "seed"), enumerate(SEEDS))
+@pytest.mark.parametrize(("index", "seed"), list(enumerate(SEEDS)))
 def test_present_and_past_equal_a_heap_tables(instance, connection, dataset, index, seed):
     chance, events = random.Random(seed), draw_events()
     size = len(events) // ROUNDS

@@ -65,7 +65,9 @@ def test_a_continuation_token_is_escaped_as_aws_demands(open_store, proxy):
 
     proxy.inject(strictly, on="GET list-type")
     listing = open_store(port=proxy.server_port).listing()
-    assert listing == sorted(f"object {n} 1" for n in range(1001))
+    # MinIO lists the unfinished uploads of every bucket, other tests' among them.
+    objects = [entry for entry in listing if entry.startswith("object")]
+    assert objects == sorted(f"object {n} 1" for n in range(1001))
 
 
 @pytest.mark.parametrize("token", ["", "again"])
