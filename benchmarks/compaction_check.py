@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 
-from benchmarks.answers import difference
+from benchmarks.answers import difference, shared_part
 from benchmarks.engines import polygobble
 from benchmarks.engines.polygobble import PolyGobble
 from benchmarks.events import Events
@@ -42,8 +42,9 @@ def compare(query: Query, engines: list[PolyGobble], events: Events, repeats: in
         answers = []
         for engine, own_times in zip(engines, times, strict=True):
             started = time.perf_counter()
-            answers.append(engine.answer(query, trace_id).rows)
+            answer = engine.answer(query, trace_id)
             own_times.append((time.perf_counter() - started) * 1000)
+            answers.append(shared_part(query, answer))
         if found := difference(query, answers[0], answers[1]):
             return False, f"{query.name}: {found}"
 
