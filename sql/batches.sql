@@ -77,6 +77,8 @@ BEGIN
            counts[tally_starts[i] + 1 : tally_starts[i + 1]],
            substr(blobs, blob_starts[i] + 1, blob_starts[i + 1] - blob_starts[i])
     FROM generate_series(1, batch_count) AS i;
+
+    PERFORM gobble.charge_write(owner_id, id_starts[batch_count + 1]);
     RETURN first_id;
 END $$;
 
@@ -84,6 +86,14 @@ CREATE FUNCTION gobble.hot_bytes(target bigint) RETURNS bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT coalesce(sum(octet_length(blob)), 0) FROM gobble.batch WHERE dataset_id = target
 $$;
+
+-- For INSERT and COPY, before a statement's first batch.
+CREATE FUNCTION gobble.begin_insert(target bigint) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM gobble.admit_write(gobble.hold_dataset(target));
+    PERFORM gobble.audit_insert(target);
+END $$;
 
 -- For INSERT and COPY: how many more bytes the hot tail takes. It refuses if that is none.
 CREATE FUNCTION gobble.hot_tail_room(target bigint) RETURNS bigint
@@ -109,6 +119,7 @@ CREATE FUNCTION gobble.append_batch(
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.wake_keeper();
     SELECT gobble.warn_of_expiry(dataset_id, min_time);
+    SELECT gobble.charge_write(gobble.hold_dataset(dataset_id), row_count);
 
     INSERT INTO gobble.batch (tenant_id, first_event_id, dataset_id, ingest_time, min_time,
                               max_time, row_count, memory_bytes, needs_schema, hash, blob)
@@ -118,10 +129,10 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     RETURNING first_event_id;
 $$;
 
--- For the gateway: finds or creates the dataset, and holds it until the transaction ends.
-CREATE FUNCTION gobble.open_dataset(owner_id bigint, dataset_name text,
-                                    OUT dataset_id bigint, OUT revision bigint)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+-- Finds or creates the dataset, and holds it until the transaction ends.
+CREATE FUNCTION gobble.ensure_dataset(owner_id bigint, dataset_name text,
+                                      OUT dataset_id bigint, OUT revision bigint)
+LANGUAGE plpgsql AS $$
 BEGIN
     LOOP
         SELECT d.id, d.revision INTO dataset_id, revision
@@ -132,6 +143,15 @@ BEGIN
 
         PERFORM gobble.add_dataset(owner_id, dataset_name);
     END LOOP;
+END $$;
+
+-- The same for the gateway, before each commit, if the tenant may write.
+CREATE FUNCTION gobble.open_dataset(owner_id bigint, dataset_name text,
+                                    OUT dataset_id bigint, OUT revision bigint)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM gobble.admit_write(owner_id);
+    SELECT * INTO dataset_id, revision FROM gobble.ensure_dataset(owner_id, dataset_name);
 END $$;
 
 -- For the keeper: where there are batches to discover the fields of, or columns to apply.

@@ -9,8 +9,8 @@ CREATE FUNCTION gobble.is_seen_by_all(of_table oid, writer xid) RETURNS boolean
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'gobble_is_seen_by_all';
 
 -- What may go now: this catalog's own, past its grace, and visible to no snapshot. A NULL grace is
--- each dataset's own; what was retired before a purge ended has none.
-CREATE FUNCTION gobble.collectable(grace interval)
+-- each dataset's own; what was retired before a purge ended has none. A NULL tenant is any.
+CREATE FUNCTION gobble.collectable(grace interval, tenant text DEFAULT NULL)
 RETURNS TABLE (id bigint, is_group boolean, object_key text, bytes bigint, reason text,
                awaits_journal boolean)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -20,6 +20,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
                         now() - coalesce(grace, (p.settings ->> 'delete_grace')::interval)) AS until
         FROM gobble.compaction c
         JOIN gobble.current_policy p USING (dataset_id)
+        WHERE tenant IS NULL OR c.tenant_id = (SELECT id FROM gobble.tenant t WHERE name = tenant)
     )
     SELECT s.id, false, s.object_key, s.bytes + s.synopsis_bytes,
            coalesce(s.retired_by, 'failed build'),
@@ -40,11 +41,11 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
 $$;
 
 -- Returns some whose objects are to be deleted now, those of an interrupted run included.
-CREATE FUNCTION gobble.begin_deleting(grace interval)
+CREATE FUNCTION gobble.begin_deleting(grace interval, tenant text)
 RETURNS TABLE (id bigint, is_group boolean, object_key text, bytes bigint, reason text)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     WITH doomed AS MATERIALIZED (
-        SELECT * FROM gobble.collectable(grace) WHERE NOT awaits_journal
+        SELECT * FROM gobble.collectable(grace, tenant) WHERE NOT awaits_journal
         ORDER BY random() -- so that some which cannot be deleted keep out no others
         LIMIT 100
     ), marked AS (
@@ -89,14 +90,20 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     RETURNING true
 $$;
 
+CREATE FUNCTION gobble.is_tenants_object(key text, tenant text) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN tenant IS NULL OR EXISTS (SELECT FROM gobble.tenant t, unnest(t.former_ids || t.id) AS used
+                                 WHERE t.name = tenant
+                                   AND starts_with(key, 'tenant-' || used::text || '/'));
+
 -- The places, from 1, of those listed keys that are ours and that no row accounts for. A row is
 -- committed before its object is begun, so a listing taken earlier cannot be ahead of the catalog.
-CREATE FUNCTION gobble.orphans(keys text[]) RETURNS SETOF bigint
+CREATE FUNCTION gobble.orphans(keys text[], tenant text) RETURNS SETOF bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     SELECT place
     FROM unnest(keys) WITH ORDINALITY AS listed (key, place)
     WHERE key ~ '^tenant-\d+/\w+/dataset-\d+/[0-9a-f-]+\.(parquet|synopsis|record|group|state)$'
-      AND gobble.owns_object(key)
+      AND gobble.owns_object(key) AND gobble.is_tenants_object(key, tenant)
       AND NOT EXISTS (SELECT FROM gobble.segment s
                       WHERE s.object_key = gobble.sibling_key(key, 'parquet')
                         AND s.state <> 'DELETED')
@@ -106,15 +113,16 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET j
 $$;
 
 -- The same for unfinished uploads, which only a segment or a group still being built can need.
-CREATE FUNCTION gobble.abandoned_uploads(keys text[]) RETURNS SETOF bigint
+CREATE FUNCTION gobble.abandoned_uploads(keys text[], tenant text) RETURNS SETOF bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-    SELECT * FROM gobble.orphans(keys)
+    SELECT * FROM gobble.orphans(keys, tenant)
     UNION
     SELECT place
     FROM unnest(keys) WITH ORDINALITY AS listed (key, place)
     JOIN gobble.segment s ON key IN (s.object_key, s.synopsis_key)
                          AND s.object_key = gobble.sibling_key(key, 'parquet')
-    WHERE s.state <> 'BUILDING' AND s.suspected_at IS NULL AND gobble.owns_object(key)
+    WHERE s.state <> 'BUILDING' AND s.suspected_at IS NULL
+      AND gobble.owns_object(key) AND gobble.is_tenants_object(key, tenant)
 $$;
 
 -- Forgets rows that have served their purpose. A DELETED segment is shown for a day.
@@ -133,6 +141,10 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     WHERE p.dataset_id = d.dataset_id AND d.removed_at IS NOT NULL
       AND d.committed_at < now() - (p.settings ->> 'history')::interval
       AND gobble.is_seen_by_all(d.tableoid, d.xmin);
+
+    SELECT gobble.trim_logs();
+    DELETE FROM gobble.counter c USING gobble.dataset d
+    WHERE d.id = c.dataset_id AND d.dropped_at IS NOT NULL;
 
     DELETE FROM gobble.dataset d
     WHERE dropped_at IS NOT NULL

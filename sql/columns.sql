@@ -245,6 +245,8 @@ BEGIN
                             ELSE c.applied_type END;
 
     PERFORM gobble.alter_columns(target);
+    PERFORM gobble.audit_dataset(target, 'set column',
+        jsonb_build_object('name', name, 'type', new_type, 'path', new_path));
 END $$;
 
 -- For writers: every field, and every column with what they need to know of it.

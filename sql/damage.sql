@@ -25,6 +25,8 @@ $$;
 -- Returns the number of events that are lost.
 CREATE FUNCTION gobble.discard_damaged_batches(dataset text) RETURNS bigint
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.audit_dataset(gobble.own_dataset(dataset), 'discard damaged batches');
+
     WITH discarded AS (
         DELETE FROM gobble.batch
         WHERE dataset_id = (SELECT gobble.own_dataset(dataset)) AND damage IS NOT NULL

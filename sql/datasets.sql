@@ -136,25 +136,29 @@ EXCEPTION WHEN duplicate_table OR duplicate_object THEN
         'Rename it, or choose another name for the dataset.');
 END $$;
 
+CREATE FUNCTION gobble.check_dataset_name(name text) RETURNS void
+LANGUAGE sql AS $$
+    SELECT gobble.refuse('invalid_name',
+        format('%s cannot name a dataset', to_json(left(name, 100))),
+        'Use up to 63 bytes of letters, digits, _, . and -, not starting with . or -.')
+    WHERE name IS NULL OR octet_length(name) > 63
+       OR name COLLATE pg_c_utf8 !~ '^[[:alnum:]_][[:alnum:]_.-]*$'
+$$;
+
 -- Returns the new dataset's id, or NULL if the tenant has one of that name.
 CREATE FUNCTION gobble.add_dataset(owner_id bigint, dataset_name text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
     new_id bigint;
 BEGIN
-    IF dataset_name IS NULL OR octet_length(dataset_name) > 63
-       OR dataset_name COLLATE pg_c_utf8 !~ '^[[:alnum:]_][[:alnum:]_.-]*$' THEN
-        PERFORM gobble.refuse('invalid_name',
-            format('%s cannot name a dataset', to_json(left(dataset_name, 100))),
-            'Use up to 63 bytes of letters, digits, _, . and -, not starting with . or -.');
-    END IF;
-
+    PERFORM gobble.check_dataset_name(dataset_name);
     INSERT INTO gobble.dataset (tenant_id, name) VALUES (owner_id, dataset_name)
     ON CONFLICT DO NOTHING
     RETURNING id INTO new_id;
     IF NOT FOUND THEN
         RETURN NULL;
     END IF;
+    PERFORM gobble.admit_dataset(owner_id);
 
     INSERT INTO gobble.dataset_total (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.event_id_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
@@ -165,7 +169,9 @@ BEGIN
 
     EXECUTE format('CREATE SEQUENCE %s', gobble.event_id_sequence(new_id));
     PERFORM gobble.create_dataset_table(new_id, name) FROM gobble.tenant WHERE id = owner_id;
+    PERFORM gobble.set_reading(r, true) FROM gobble.key_reading r WHERE r.dataset_id = new_id;
     PERFORM gobble.record_schema_version(new_id);
+    PERFORM gobble.audit_dataset(new_id, 'create dataset');
     RETURN new_id;
 END $$;
 
@@ -177,10 +183,8 @@ BEGIN
     END IF;
 END $$;
 
-CREATE FUNCTION gobble.drop_dataset(name text) RETURNS void
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    target bigint := gobble.own_dataset(name);
+CREATE FUNCTION gobble.remove_dataset(target bigint) RETURNS void
+LANGUAGE plpgsql AS $$
 BEGIN
     -- The first waits for the dataset's queries, the second for its writers.
     EXECUTE format('DROP FOREIGN TABLE IF EXISTS %s', gobble.table_name(target));
@@ -188,7 +192,7 @@ BEGIN
     PERFORM gobble.hold_dataset(target);
 
     PERFORM gobble.refuse('dependent_objects_still_exist',
-        format('tags keep the dataset "%s": %s', drop_dataset.name,
+        format('tags keep the dataset "%s": %s', (SELECT name FROM gobble.dataset WHERE id = target),
                string_agg(t.name, ', ' ORDER BY t.name)),
         'Drop them first, with gobble.drop_tag.')
     FROM gobble.tag t WHERE t.dataset_id = target
@@ -205,6 +209,13 @@ BEGIN
     DELETE FROM gobble.file_position WHERE dataset_id = target;
     DELETE FROM gobble.dataset_column WHERE dataset_id = target;
     DELETE FROM gobble.field WHERE dataset_id = target;
+    DELETE FROM gobble.row_filter WHERE dataset_id = target;
     PERFORM gobble.retire_segments(target);
+    PERFORM gobble.audit_dataset(target, 'drop dataset');
 END $$;
+
+CREATE FUNCTION gobble.drop_dataset(name text) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.remove_dataset(gobble.own_dataset(name))
+$$;
 

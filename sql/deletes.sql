@@ -81,14 +81,20 @@ $$;
 CREATE FUNCTION gobble.add_deletion(target bigint, seen bigint, own bigint, ids bigint[],
                                     times timestamptz[]) RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-    INSERT INTO gobble.deletion (dataset_id, tenant_id, number, event_count, min_time, max_time,
-                                 event_times, event_ids)
-    SELECT target, gobble.hold_dataset(target), own, gobble.id_count(fresh),
-           lower(spans), upper(spans), spans, fresh
-    FROM (SELECT range_agg(int8range(id, id + 1)) - gobble.rival_deletions(target, seen, own)
-          FROM unnest(ids) AS id) AS named (fresh),
-         gobble.time_spans(times) AS spans
-    WHERE NOT isempty(fresh)
+    WITH added AS (
+        INSERT INTO gobble.deletion (dataset_id, tenant_id, number, event_count, min_time, max_time,
+                                     event_times, event_ids)
+        SELECT target, gobble.hold_dataset(target), own, gobble.id_count(fresh),
+               lower(spans), upper(spans), spans, fresh
+        FROM (SELECT range_agg(int8range(id, id + 1)) - gobble.rival_deletions(target, seen, own)
+              FROM unnest(ids) AS id) AS named (fresh),
+             gobble.time_spans(times) AS spans
+        WHERE NOT isempty(fresh)
+        RETURNING event_count, min_time, max_time
+    )
+    SELECT gobble.audit_dataset(target, 'delete',
+        jsonb_build_object('events', event_count, 'from', min_time, 'to', max_time))
+    FROM added
 $$;
 
 -- The deletes up to a number and a time that may concern a span of event time. See scan.sql.

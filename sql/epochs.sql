@@ -22,7 +22,8 @@ CREATE FUNCTION gobble.begin_epoch() RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     UPDATE gobble.instance
     SET inherited_epochs = inherited_epochs || adopted_epochs || epoch, adopted_epochs = '{}',
-        epoch = DEFAULT, home = gobble.present_home();
+        epoch = overlay(epoch PLACING left(gen_random_uuid()::text, 8) FROM 1),
+        home = gobble.present_home();
 
     SELECT gobble.skip_event_ids(id) FROM gobble.dataset WHERE dropped_at IS NULL;
     DELETE FROM gobble.worker; -- they may be the original's; ours will announce themselves again

@@ -84,6 +84,7 @@ BEGIN
             format('the dataset "%s" already has a tag "%s"', dataset, name),
             'A tag never moves. Choose another name, or drop it first.');
     END IF;
+    PERFORM gobble.audit_dataset(target, 'create tag', jsonb_build_object('tag', name));
 END $$;
 
 CREATE FUNCTION gobble.own_tag(dataset text, tag_name text) RETURNS gobble.tag
@@ -108,6 +109,7 @@ DECLARE
 BEGIN
     UPDATE gobble.dataset_total SET changes = changes + 1 WHERE dataset_id = own.dataset_id;
     DELETE FROM gobble.tag t WHERE t.dataset_id = own.dataset_id AND t.name = own.name;
+    PERFORM gobble.audit_dataset(own.dataset_id, 'drop tag', jsonb_build_object('tag', name));
 END $$;
 
 -- What a value of gobble.as_of means for a dataset: which events, and which deletes, count.

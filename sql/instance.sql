@@ -20,6 +20,11 @@ BEGIN
     END LOOP;
 END $$;
 
+-- Through the owner's functions, tenants make logins and end their sessions. It can alter no role
+-- but those that it has made, and the tenants' own.
+ALTER ROLE gobble_owner CREATEROLE;
+GRANT pg_signal_backend TO gobble_owner;
+
 CREATE TABLE gobble.instance (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
     -- Part of every object key, so that two catalogs never write the same object.

@@ -176,7 +176,7 @@ END $$;
 CREATE FUNCTION gobble.set_kafka_source(dataset text, source text, changes jsonb) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    target bigint := (gobble.open_dataset(gobble.calling_tenant(), dataset)).dataset_id;
+    target bigint := (gobble.ensure_dataset(gobble.calling_tenant(), dataset)).dataset_id;
     stored gobble.kafka_source;
 BEGIN
     IF jsonb_typeof(changes) IS DISTINCT FROM 'object' THEN
@@ -200,6 +200,8 @@ BEGIN
     IF NOT stored.settings ? 'bootstrap.servers' THEN
         PERFORM gobble.refuse('invalid_parameter_value', 'a Kafka source needs bootstrap.servers');
     END IF;
+    PERFORM gobble.audit_dataset(target, 'set Kafka source',
+        jsonb_build_object('source', source, 'settings', stored.settings));
 END $$;
 
 -- The events stay. The offsets and the unreadable records go.
@@ -214,6 +216,7 @@ BEGIN
             format('dataset "%s" has no Kafka source %s', dataset, to_json(source)),
             'The view gobble.kafka_sources lists them.');
     END IF;
+    PERFORM gobble.audit_dataset(target, 'drop Kafka source', jsonb_build_object('source', source));
 END $$;
 
 CREATE VIEW gobble.named_kafka_source WITH (security_invoker) AS

@@ -96,10 +96,10 @@ LANGUAGE sql AS $$
 $$;
 
 -- For workers. Their word costs a segment one repair an hour at most.
-CREATE FUNCTION gobble.suspect_synopsis(suspect_id bigint) RETURNS void
+CREATE FUNCTION gobble.suspect_synopsis(owner_id bigint, suspect_id bigint) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.order_repair(id) FROM gobble.segment
-    WHERE id = suspect_id AND suspected_at IS NULL
+    WHERE id = suspect_id AND tenant_id = owner_id AND suspected_at IS NULL
       AND (repaired_at IS NULL OR repaired_at < now() - interval '1 hour')
 $$;
 

@@ -2,7 +2,11 @@
 catalog_topics = files(
   'instance.sql',
   'tenants.sql',
+  'tenant_databases.sql',
   'datasets.sql',
+  'keys.sql',
+  'logins.sql',
+  'audit.sql',
   'epochs.sql',
   'policies.sql',
   'fields.sql',
@@ -31,7 +35,13 @@ catalog_topics = files(
   'kafka_sources.sql',
   'kafka_consumers.sql',
   'scan.sql',
+  'row_filters.sql',
+  'quotas.sql',
+  'query_log.sql',
+  'metrics.sql',
+  'tenant_lifecycle.sql',
   'views.sql',
+  'problems.sql',
   'privileges.sql',
 )
 control_template = files('gobble.control.in')

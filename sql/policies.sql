@@ -110,22 +110,24 @@ BEGIN
     RETURN CASE rule.type WHEN 'duration' THEN to_jsonb(written) ELSE to_jsonb(amount) END;
 END $$;
 
+CREATE FUNCTION gobble.checked_policy(target bigint, changes jsonb) RETURNS jsonb
+LANGUAGE sql AS $$
+    SELECT gobble.refuse('invalid_parameter_value', 'the changes must be a JSON object',
+                         'For example: {"seal_after": "30 seconds"}.')
+    WHERE jsonb_typeof(changes) IS DISTINCT FROM 'object';
+
+    SELECT coalesce(jsonb_object_agg(key, gobble.checked_policy_value(target, key, value)), '{}')
+    FROM jsonb_each(changes);
+$$;
+
 -- Makes and returns a new policy version. A null puts a key back to its default.
 CREATE FUNCTION gobble.set_policy(dataset text, changes jsonb) RETURNS integer
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     target bigint := gobble.own_dataset(dataset);
-    checked jsonb;
+    checked jsonb := gobble.checked_policy(target, changes);
     new_version integer;
 BEGIN
-    IF jsonb_typeof(changes) IS DISTINCT FROM 'object' THEN
-        PERFORM gobble.refuse('invalid_parameter_value', 'the changes must be a JSON object',
-            'For example: {"seal_after": "30 seconds"}.');
-    END IF;
-    SELECT coalesce(jsonb_object_agg(key, gobble.checked_policy_value(target, key, value)), '{}')
-    INTO checked
-    FROM jsonb_each(changes);
-
     PERFORM gobble.revise_dataset(target);
     UPDATE gobble.dataset SET policy_version = policy_version + 1 WHERE id = target
     RETURNING policy_version INTO new_version;
@@ -135,7 +137,28 @@ BEGIN
     FROM gobble.policy
     WHERE dataset_id = target AND version = new_version - 1;
 
+    PERFORM gobble.audit_dataset(target, 'set policy', checked);
     PERFORM gobble.wake_keeper();
     RETURN new_version;
 END $$;
 
+
+-- For every dataset of the tenant that does not set the key itself.
+CREATE FUNCTION gobble.set_default_policy(changes jsonb) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    caller bigint := gobble.calling_tenant();
+    checked jsonb;
+BEGIN
+    PERFORM gobble.refuse('invalid_parameter_value', format('%s has no default', name),
+                          'It names fields, so set it for each dataset.')
+    FROM gobble.policy_key WHERE type IN ('keys', 'roles') AND changes ? name;
+    checked := gobble.checked_policy(NULL, changes);
+
+    UPDATE gobble.tenant SET default_policy = jsonb_strip_nulls(default_policy || checked)
+    WHERE id = caller;
+    UPDATE gobble.dataset SET revision = revision + 1 WHERE tenant_id = caller;
+
+    PERFORM gobble.audit(caller, 'set default policy', checked);
+    PERFORM gobble.wake_keeper();
+END $$;

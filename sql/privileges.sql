@@ -24,7 +24,7 @@ BEGIN
     FOR relation IN SELECT oid FROM pg_class
                     WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
                       AND relname NOT IN ('policy_key', 'value_kind', 'worker', 'kafka_setting',
-                                          'kafka_gateway') LOOP
+                                          'kafka_gateway', 'quota_key', 'metric', 'drain_lock') LOOP
         PERFORM pg_extension_config_dump(relation, '');
     END LOOP;
 
@@ -43,9 +43,10 @@ CREATE POLICY own_rows ON gobble.tenant FOR SELECT TO gobble_tenant
     USING (pg_has_role(to_regrole(quote_ident(name)), 'USAGE'));
 
 -- Tenants.
+GRANT SELECT (store_url, epoch, format_version) ON gobble.instance TO gobble_tenant;
 GRANT SELECT ON
     gobble.datasets, gobble.fields, gobble.segments, gobble.damaged_batches,
-    gobble.instance, gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
+    gobble.policy_key, gobble.value_kind, gobble.tenant, gobble.dataset,
     gobble.dataset_total, gobble.policy, gobble.current_policy, gobble.field, gobble.field_count,
     gobble.dataset_column, gobble.schema_version, gobble.batch, gobble.batch_tally, gobble.segment,
     gobble.synopses, gobble.segment_synopses, gobble.synopsis_total, gobble.group_member,
@@ -58,6 +59,23 @@ GRANT EXECUTE ON FUNCTION
     gobble.compaction_progress, gobble.request_purge, gobble.purge_progress, gobble.request_journal,
     gobble.set_default_retention, gobble.set_aside
 TO gobble_tenant;
+
+-- Keys, logins, filters, quotas and logs.
+GRANT SELECT ON
+    gobble.tenants, gobble.keys, gobble.logins, gobble.login, gobble.row_filters, gobble.row_filter,
+    gobble.quotas, gobble.quota_key, gobble.audit_log, gobble.audit_record, gobble.query_log,
+    gobble.query_record, gobble.problems
+TO gobble_tenant;
+GRANT SELECT (id, tenant_id, login, name, scopes, datasets, created_at, created_by, expires_at,
+              revoked_at) ON gobble.api_key TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.create_key, gobble.revoke_key, gobble.create_login, gobble.drop_login,
+    gobble.withdraw_login, gobble.set_row_filter, gobble.store_row_filter, gobble.own_table,
+    gobble.canonical_predicate, gobble.set_default_policy, gobble.stored_bytes
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION gobble.spool_refusal, gobble.metrics TO gobble_gateway;
+GRANT EXECUTE ON FUNCTION gobble.drain_spool, gobble.end_lapsed_sessions, gobble.count_orphan
+TO gobble_keeper;
 
 -- Deletes and history.
 GRANT SELECT ON
@@ -131,4 +149,8 @@ TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.announce_worker, gobble.retire_worker, gobble.cacheable_keys, gobble.suspect_synopsis
 TO gobble_worker;
+GRANT EXECUTE ON FUNCTION gobble.tenant_databases TO gobble_gateway, gobble_keeper, gobble_worker;
 
+-- Last, so that it sees none of the above.
+CREATE EVENT TRIGGER gobble_audit_privileges ON ddl_command_end WHEN TAG IN ('GRANT', 'REVOKE')
+EXECUTE FUNCTION gobble.audit_privileges();

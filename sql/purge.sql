@@ -55,6 +55,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE dataset_id = (SELECT gobble.own_dataset(dataset));
 
     SELECT gobble.retry_unreadable(gobble.own_dataset(dataset));
+    SELECT gobble.audit_dataset(gobble.own_dataset(dataset), 'purge');
     SELECT gobble.wake_keeper();
 $$;
 

@@ -96,6 +96,10 @@ BEGIN
     PERFORM gobble.insert_journal_rows('gobble.segment_stamps', entry -> 'stamps', ids);
     PERFORM gobble.insert_journal_rows('gobble.segment_synopses', entry -> 'synopses', ids);
 
+    UPDATE gobble.tenant SET former_ids = former_ids || former
+    FROM CAST(substring(entry #>> '{segment, object_key}' FROM '\d+') AS bigint) AS former
+    WHERE id = owner_id AND former <> ALL (former_ids || id);
+
     INSERT INTO gobble.group_member (segment_id, dataset_id, tenant_id, filter_bytes)
     SELECT new_id, target, owner_id, sum(size)
     FROM gobble.segment_synopses y, unnest(y.mergeable_bytes) AS size

@@ -24,18 +24,8 @@ $$;
 
 -- For every dataset of the tenant that sets none of its own. NULL keeps them for ever.
 CREATE FUNCTION gobble.set_default_retention(retention text) RETURNS void
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    caller bigint := gobble.calling_tenant();
-    checked jsonb := gobble.checked_policy_value(NULL, 'retention', to_jsonb(retention));
-BEGIN
-    UPDATE gobble.tenant
-    SET default_policy =
-        jsonb_strip_nulls(default_policy || jsonb_build_object('retention', checked))
-    WHERE id = caller;
-
-    UPDATE gobble.dataset SET revision = revision + 1 WHERE tenant_id = caller;
-END $$;
+LANGUAGE sql
+RETURN gobble.set_default_policy(jsonb_build_object('retention', retention));
 
 -- For INSERT and COPY.
 CREATE FUNCTION gobble.warn_of_expiry(target bigint, oldest timestamptz) RETURNS void

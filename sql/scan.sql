@@ -9,10 +9,10 @@ CREATE FOREIGN DATA WRAPPER gobble HANDLER gobble.wrapper_handler;
 CREATE SERVER gobble FOREIGN DATA WRAPPER gobble;
 
 CREATE FUNCTION gobble.scan_totals(target bigint)
-RETURNS TABLE (tenant_id bigint, segment_count bigint, row_count bigint, bytes bigint)
+RETURNS TABLE (segment_count bigint, row_count bigint, bytes bigint)
 LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT t.tenant_id, t.segment_count, t.row_count, t.bytes
+    SELECT t.segment_count, t.row_count, t.bytes
     FROM gobble.dataset_total t
     WHERE t.dataset_id = target;
 END;

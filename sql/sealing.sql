@@ -227,20 +227,25 @@ DECLARE
     owner_id bigint := gobble.hold_claim(target);
     added_events bigint := gobble.publish_segments(target, segment_ids);
     removed_events bigint;
+    removed_bytes bigint;
 BEGIN
     PERFORM gobble.carry_batches_forward(target, owner_id, segment_ids, first_ids);
 
     WITH removed AS (
         DELETE FROM gobble.batch WHERE dataset_id = target AND first_event_id = ANY (first_ids)
-        RETURNING row_count
+        RETURNING row_count, octet_length(blob) AS bytes
     )
-    SELECT coalesce(sum(row_count), 0) INTO removed_events FROM removed;
+    SELECT coalesce(sum(row_count), 0), sum(bytes) INTO removed_events, removed_bytes FROM removed;
 
     IF added_events <> removed_events THEN
         PERFORM gobble.refuse('serialization_failure',
             format('the segments hold %s events, but their batches %s',
                    added_events, removed_events));
     END IF;
+
+    PERFORM gobble.add_to_counter(target, 'sealed_events', removed_events);
+    PERFORM gobble.add_to_counter(target, 'sealed_bytes', removed_bytes);
+    PERFORM gobble.count_builds(target, segment_ids);
 
     UPDATE gobble.seal SET sealer = NULL, failures = 0, retry_at = NULL, error = NULL
     WHERE dataset_id = target;

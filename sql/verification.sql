@@ -1,6 +1,7 @@
 -- What `gobble verify` compares the store with, and what can be done about its findings.
 
--- All of them, or those of one tenant and name. It also says whether their sums are right.
+-- Those of a tenant and a name, either of which may be NULL for any.
+-- It also says whether their sums are right.
 CREATE FUNCTION gobble.datasets_to_verify(tenant_name text, dataset_name text)
 RETURNS TABLE (id bigint, tenant text, dataset text, segments bigint, sums_hold boolean)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -11,7 +12,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     FROM gobble.dataset d
     JOIN gobble.tenant t ON t.id = d.tenant_id
     JOIN gobble.dataset_total total ON total.dataset_id = d.id
-    WHERE dataset_name IS NULL OR (t.name, d.name) = (tenant_name, dataset_name)
+    WHERE t.name = coalesce(tenant_name, t.name) AND d.name = coalesce(dataset_name, d.name)
     ORDER BY t.name, d.name
 $$;
 
@@ -130,5 +131,7 @@ BEGIN
     PERFORM gobble.replace_segments(lost.dataset_id, ARRAY[lost.id], '{}', lost.row_count,
                                     'set aside');
     PERFORM gobble.settle_deletions(lost.dataset_id);
+    PERFORM gobble.audit_dataset(lost.dataset_id, 'set aside',
+        jsonb_build_object('object', lost.object_key, 'events', lost.row_count));
     RETURN lost.row_count;
 END $$;

@@ -1,6 +1,7 @@
 #include "catalog/collection.h"
 
-#define GRACE "(nullif($1, -1) * interval '1 microsecond')"
+#define SCOPE "(nullif($1, -1) * interval '1 microsecond', $2)"
+#define SCOPE_PARAMS(scope) PARAMS(param_bigint((scope).grace), param_optional_string((scope).tenant))
 
 bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error)
 {
@@ -14,11 +15,11 @@ bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error)
     return expired;
 }
 
-static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, int64_t grace,
+static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, GbCollectionScope scope,
                          GbDoomedList *doomed, GbError *error)
 {
     GbResult result;
-    if (!catalog_query(catalog, arena, sql, PARAMS(param_bigint(grace)), &result, error))
+    if (!catalog_query(catalog, arena, sql, SCOPE_PARAMS(scope), &result, error))
         return false;
 
     for (size_t row = 0; row < result.row_count; row++) {
@@ -34,17 +35,17 @@ static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, in
     return true;
 }
 
-bool catalog_collectable(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
                          GbError *error)
 {
-    return query_doomed(catalog, arena, "SELECT * FROM gobble.collectable" GRACE " ORDER BY id",
-                        grace, doomed, error);
+    return query_doomed(catalog, arena, "SELECT * FROM gobble.collectable" SCOPE " ORDER BY id",
+                        scope, doomed, error);
 }
 
-bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
                             GbError *error)
 {
-    return query_doomed(catalog, arena, "SELECT * FROM gobble.begin_deleting" GRACE, grace, doomed,
+    return query_doomed(catalog, arena, "SELECT * FROM gobble.begin_deleting" SCOPE, scope, doomed,
                         error);
 }
 
@@ -55,14 +56,14 @@ bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError
     return catalog_execute(catalog, sql, PARAMS(param_bigint(deleted->id)), error);
 }
 
-bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, int64_t grace, GbCollectionLag *lag,
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbCollectionLag *lag,
                             GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena,
                        "SELECT count(*), gobble.unclean_workers()"
-                       " FROM gobble.collectable" GRACE " WHERE awaits_journal",
-                       PARAMS(param_bigint(grace)), &result, error))
+                       " FROM gobble.collectable" SCOPE " WHERE awaits_journal",
+                       SCOPE_PARAMS(scope), &result, error))
         return false;
 
     lag->unjournaled = (uint64_t)result_integer(&result, 0, 0);
@@ -76,12 +77,18 @@ bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbErr
                                  error);
 }
 
-bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys, bool are_uploads,
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant, GbParamArray *keys, bool are_uploads,
                           GbIdList *places, GbError *error)
 {
-    const char *sql = are_uploads ? "SELECT * FROM gobble.abandoned_uploads($1)"
-                                  : "SELECT * FROM gobble.orphans($1)";
-    return catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys)), places, error);
+    const char *sql = are_uploads ? "SELECT * FROM gobble.abandoned_uploads($1, $2)"
+                                  : "SELECT * FROM gobble.orphans($1, $2)";
+    return catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys), param_optional_string(tenant)), places, error);
+}
+
+bool catalog_count_orphan(GbCatalog *catalog, const char *key, GbError *error)
+{
+    return catalog_execute(catalog, "SELECT gobble.count_orphan($1)", PARAMS(param_string(key)),
+                           error);
 }
 
 bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error)

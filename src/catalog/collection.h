@@ -6,6 +6,11 @@
 /* In place of a grace period: each dataset's own. */
 #define GB_POLICY_GRACE INT64_C(-1)
 
+typedef struct {
+    int64_t grace;      /* or GB_POLICY_GRACE */
+    const char *tenant; /* or NULL, for all */
+} GbCollectionScope;
+
 /* A segment or a group whose objects nothing needs. */
 typedef struct {
     int64_t id;
@@ -21,11 +26,11 @@ typedef GB_ARRAY(GbDoomed) GbDoomedList;
 bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error);
 
 /* Appends all that could go now, and changes nothing. */
-bool catalog_collectable(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
                          GbError *error);
 
 /* Appends some of them, which can then never be needed again. Forget each once it is deleted. */
-bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, int64_t grace, GbDoomedList *doomed,
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
                             GbError *error);
 bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError *error);
 
@@ -35,15 +40,18 @@ typedef struct {
     uint64_t workers;     /* whose caches may hold what has been deleted */
 } GbCollectionLag;
 
-bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, int64_t grace, GbCollectionLag *lag,
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbCollectionLag *lag,
                             GbError *error);
 
 /* Whether it is time for a keeper to sweep the store. Only one caller is told so. */
 bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbError *error);
 
 /* Appends the places, from 1, of the keys whose objects, or uploads, are ours and unneeded. */
-bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, GbParamArray *keys, bool are_uploads,
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant, GbParamArray *keys, bool are_uploads,
                           GbIdList *places, GbError *error);
+
+/* For the metrics, once it is deleted. */
+bool catalog_count_orphan(GbCatalog *catalog, const char *key, GbError *error);
 
 /* Takes over the objects of the catalogs that this one was restored or recovered from. */
 bool catalog_adopt_epochs(GbCatalog *catalog, GbError *error);

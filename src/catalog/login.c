@@ -65,3 +65,33 @@ const char *login_as_user(GbArena *arena, const char *server, const char *user,
     append_part(&login, "password", password);
     return buffer_string(&login);
 }
+
+static const char *with_part(GbArena *arena, const char *login, const char *keyword,
+                             const char *value)
+{
+    GbBuffer changed = {.arena = arena};
+    PQconninfoOption *options = PQconninfoParse(login, NULL);
+    for (const PQconninfoOption *option = options; option && option->keyword; option++) {
+        if (option->val && strcmp(option->keyword, keyword) != 0)
+            append_part(&changed, option->keyword, option->val);
+    }
+    PQconninfoFree(options);
+
+    append_part(&changed, keyword, value);
+    return buffer_string(&changed);
+}
+
+const char *login_in_database(GbArena *arena, const char *login, const char *database)
+{
+    return database ? with_part(arena, login, "dbname", database) : login;
+}
+
+const char *login_taking_role(GbArena *arena, const char *login, const char *role)
+{
+    if (!role[0])
+        return login;
+
+    const char *others = login_part(arena, login, "options");
+    return with_part(arena, login, "options",
+                     arena_printf(arena, "%s -c role=%s", others ? others : "", role));
+}

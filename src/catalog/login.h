@@ -16,3 +16,9 @@ const char *login_server(GbArena *arena, const char *login);
 /* The login to what login_server gave, as this user. */
 const char *login_as_user(GbArena *arena, const char *server, const char *user,
                           const char *password);
+
+/* The same login to another database. NULL leaves it as it is. */
+const char *login_in_database(GbArena *arena, const char *login, const char *database);
+
+/* The same login, taking a role as it begins. An empty name leaves it as it is. */
+const char *login_taking_role(GbArena *arena, const char *login, const char *role);

@@ -48,7 +48,7 @@ static const struct {
 } error_kinds[] = {
     {"08P01", GB_ERROR_INVALID}, /* the wrong number of parameters */
     {"08", GB_ERROR_UNAVAILABLE}, {"40", GB_ERROR_UNAVAILABLE},  {"42501", GB_ERROR_FORBIDDEN},
-    {"53", GB_ERROR_UNAVAILABLE}, {"57P", GB_ERROR_UNAVAILABLE}, {"58", GB_ERROR_UNAVAILABLE},
+    {"53400", GB_ERROR_QUOTA}, {"53", GB_ERROR_UNAVAILABLE}, {"57P", GB_ERROR_UNAVAILABLE}, {"58", GB_ERROR_UNAVAILABLE},
     {"XX001", GB_ERROR_CORRUPT},
 };
 

@@ -34,3 +34,28 @@ bool catalog_worker_addresses(GbCatalog *catalog, GbArena *arena, GbAddressList 
     }
     return true;
 }
+
+bool catalog_problems(GbCatalog *catalog, GbArena *arena, GbResult *problems, GbError *error)
+{
+    return catalog_query(catalog, arena,
+                         "SELECT dataset, problem, advice FROM gobble.problems ORDER BY 1, 2",
+                         NO_PARAMS, problems, error);
+}
+
+bool catalog_metrics(GbCatalog *catalog, GbArena *arena, const char *key_login, GbResult *metrics,
+                     GbError *error)
+{
+    return catalog_query(catalog, arena, "SELECT * FROM gobble.metrics($1)",
+                         PARAMS(param_optional_string(key_login)), metrics, error);
+}
+
+bool catalog_drain_spool(GbCatalog *catalog, GbArena *arena, int64_t *dropped, GbError *error)
+{
+    return catalog_query_integer(catalog, arena, "SELECT gobble.drain_spool()", NO_PARAMS, dropped,
+                                 error);
+}
+
+bool catalog_end_lapsed_sessions(GbCatalog *catalog, GbError *error)
+{
+    return catalog_execute(catalog, "SELECT gobble.end_lapsed_sessions()", NO_PARAMS, error);
+}

@@ -29,3 +29,14 @@ bool catalog_check_writable(GbCatalog *catalog, GbArena *arena, GbError *error);
 /* As the gateway: the workers whose leases still run, freshest first. */
 bool catalog_worker_addresses(GbCatalog *catalog, GbArena *arena, GbAddressList *addresses,
                               GbError *error);
+
+/* As a tenant: its dataset or NULL, what is wrong, and what to do. */
+bool catalog_problems(GbCatalog *catalog, GbArena *arena, GbResult *problems, GbError *error);
+
+/* As the gateway: for each metric, its heading and its samples. A NULL login sees every tenant. */
+bool catalog_metrics(GbCatalog *catalog, GbArena *arena, const char *key_login, GbResult *metrics,
+                     GbError *error);
+
+/* As the keeper. The first gives how many entries were lost, as the spool was full. */
+bool catalog_drain_spool(GbCatalog *catalog, GbArena *arena, int64_t *dropped, GbError *error);
+bool catalog_end_lapsed_sessions(GbCatalog *catalog, GbError *error);

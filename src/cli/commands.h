@@ -9,6 +9,8 @@
     X(down_command) \
     X(status_command) \
     X(env_command) \
+    X(tenant_command) \
+    X(key_command) \
     X(ingest_command) \
     X(kafka_command) \
     X(sql_command) \

@@ -18,7 +18,9 @@ static const GbHeading headings[] = {
 };
 
 typedef struct {
-    GbReport *report;
+    const GbInvocation *invocation;
+    GbCollection collection;
+    GbReport *report; /* from the first catalog that is collected on */
     uint64_t count;
 } Deletions;
 
@@ -39,7 +41,7 @@ static bool collect_all_retired(const GbDutyContext *context, const GbCollection
         GbCollectionLag lag;
         bool has_more = false;
         arena_reset(context->arena);
-        if (!catalog_collection_lag(context->catalog, context->arena, collection->grace, &lag,
+        if (!catalog_collection_lag(context->catalog, context->arena, collection->scope, &lag,
                                     error) ||
             !collect_retired(context, collection, &has_more, error))
             return false;
@@ -93,50 +95,58 @@ static bool adopt(const GbInvocation *invocation, const GbDutyContext *context, 
     return catalog_finish(context->catalog, adopted, error);
 }
 
-static bool collect_and_report(const GbInvocation *invocation, const GbDutyContext *context,
-                               GbCollection collection, GbError *error)
+static bool collect_and_report(Deletions *deletions, const GbDutyContext *context, GbError *error)
 {
-    Deletions deletions = {
-        report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings)), 0};
-    collection.on_deleted = report_deletion;
-    collection.context = &deletions;
-
-    bool collected = collect_all_retired(context, &collection, error) &&
-                     collect_orphans(context, &collection, error);
-    report_finish(deletions.report);
-    if (collected && invocation->format == GB_FORMAT_TABLE)
-        printf("%s: %" PRIu64 ".\n", collection.is_dry_run ? "Would be deleted" : "Deleted",
-               deletions.count);
-    return collected;
+    const GbInvocation *invocation = deletions->invocation;
+    if (!deletions->report)
+        deletions->report =
+            report_start(invocation->arena, invocation->format, headings, COUNT_OF(headings));
+    return collect_all_retired(context, &deletions->collection, error) &&
+           collect_orphans(context, &deletions->collection, error);
 }
 
-static bool collect(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
+static bool collect(void *state, const GbDutyContext *context, GbError *error)
 {
+    Deletions *deletions = state;
     GbCatalog *catalog = context->catalog;
-    GbCollection collection = {.grace = GB_POLICY_GRACE,
-                               .is_dry_run = invocation_option(invocation, "dry-run")};
-    bool adopts = invocation_option(invocation, "adopt");
-    if (!invocation_duration(invocation, "grace", &collection.grace, error))
-        return false;
-    if (!collection.is_dry_run) {
-        return (!adopts || adopt(invocation, context, error)) &&
+    bool adopts = invocation_option(deletions->invocation, "adopt");
+    if (!deletions->collection.is_dry_run) {
+        return (!adopts || adopt(deletions->invocation, context, error)) &&
                catalog_expire_segments(catalog, context->arena, error) &&
-               collect_and_report(invocation, context, collection, error);
+               collect_and_report(deletions, context, error);
     }
 
     /* A dry run adopts only within a transaction that it rolls back. */
     if (!catalog_begin(catalog, error))
         return false;
     bool listed = (!adopts || catalog_adopt_epochs(catalog, error)) &&
-                  collect_and_report(invocation, context, collection, error);
+                  collect_and_report(deletions, context, error);
     catalog_finish(catalog, false, error);
     return listed;
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)
 {
+    Deletions deletions = {.invocation = invocation};
+    GbCollection *collection = &deletions.collection;
+    *collection = (GbCollection){
+        .scope = {GB_POLICY_GRACE, invocation_option(invocation, "tenant")},
+        .is_dry_run = invocation_option(invocation, "dry-run"),
+        .on_deleted = report_deletion,
+        .context = &deletions,
+    };
     const char *login = instance_role_login(invocation->instance, GB_ROLE_KEEPER, error);
-    return login && keeper_work_run(invocation, login, "gobble gc", collect, error);
+    if (!login || !invocation_duration(invocation, "grace", &collection->scope.grace, error))
+        return false;
+
+    GbKeeperWork work = {login, "gobble gc", collect, &deletions};
+    bool collected = keeper_work_run_for(invocation, collection->scope.tenant, work, error);
+    if (deletions.report)
+        report_finish(deletions.report);
+    if (collected && invocation->format == GB_FORMAT_TABLE)
+        printf("%s: %" PRIu64 ".\n", collection->is_dry_run ? "Would be deleted" : "Deleted",
+               deletions.count);
+    return collected;
 }
 
 static const GbOption options[] = {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "catalog/tenants.h"
+#include "catalog/keys.h"
 #include "cli/commands.h"
 #include "cli/ingest_report.h"
 #include "common/shutdown.h"
@@ -112,13 +112,14 @@ static bool list_inputs(const GbInvocation *invocation, const GbFileSettings *se
 static bool connect_target(const GbInvocation *invocation, GbFileTarget *target, GbError *error)
 {
     const char *login = instance_role_login(invocation->instance, GB_ROLE_GATEWAY, error);
+    login = instance_login_for(invocation->instance, login, invocation->tenant);
     const char *key = login ? secrets_key(invocation->instance, invocation->tenant, error) : NULL;
     if (!key)
         return false;
 
     GbCatalog *catalog = catalog_open(login, "gobble ingest");
     GbCaller caller;
-    bool is_known = catalog_authenticate(catalog, invocation->arena, bytes_of(key), &caller, error);
+    bool is_known = catalog_authenticate(catalog, key, &caller, error);
     catalog_close(catalog);
     if (!is_known)
         return false;

@@ -235,3 +235,15 @@ void report_finish(GbReport *report)
 {
     write_held_rows(report);
 }
+
+void report_result(GbReport *report, const GbResult *result)
+{
+    GbArena *arena = arena_create();
+    const char **cells = ARENA_ARRAY(arena, const char *, result->column_count);
+    for (size_t row = 0; row < result->row_count; row++) {
+        for (size_t column = 0; column < result->column_count; column++)
+            cells[column] = result_string(result, row, column);
+        report_row(report, cells);
+    }
+    arena_destroy(arena);
+}

@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "common/row.h"
+#include "catalog/values.h"
 
 typedef enum {
     GB_FORMAT_TABLE,
@@ -19,5 +20,8 @@ GbReport *report_start(GbArena *arena, GbFormat format, const GbHeading *heading
 
 /* One cell for each heading. */
 void report_row(GbReport *report, const char *const *cells);
+
+/* Each row of a result whose columns are text, one for each heading. */
+void report_result(GbReport *report, const GbResult *result);
 
 void report_finish(GbReport *report);

@@ -32,10 +32,10 @@ static bool print_results(const GbInvocation *invocation, GbSession *session, Gb
     return false;
 }
 
-bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)
+bool script_run_as(const GbInvocation *invocation, const char *login, const char *sql,
+                   GbError *error)
 {
-    const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
-    GbSession *session = login ? session_open(login, true, error) : NULL;
+    GbSession *session = session_open(login, true, error);
     if (!session)
         return false;
 
@@ -48,4 +48,10 @@ bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)
         session_start_script(session, sql, error) && print_results(invocation, session, error);
     session_close(session);
     return succeeded;
+}
+
+bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)
+{
+    const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
+    return login && script_run_as(invocation, login, sql, error);
 }

@@ -4,3 +4,7 @@
 #include "cli/command.h"
 
 bool script_run(const GbInvocation *invocation, const char *sql, GbError *error);
+
+/* The same under another login. */
+bool script_run_as(const GbInvocation *invocation, const char *login, const char *sql,
+                   GbError *error);

@@ -71,30 +71,57 @@ static void report_roles(const GbInvocation *invocation)
     report_finish(report);
 }
 
-static bool report_datasets(const GbInvocation *invocation, GbError *error)
+static void report_datasets(const GbInvocation *invocation, const GbResult *datasets)
+{
+    if (invocation->format == GB_FORMAT_TABLE)
+        putchar('\n');
+    GbReport *report =
+        report_start(invocation->arena, invocation->format, dataset_headings, GB_STATUS_CELL_COUNT);
+    report_result(report, datasets);
+    report_finish(report);
+}
+
+/* On standard error, so that standard output holds only the tables. */
+static void tell(const char *subject, const char *problem, const char *advice)
+{
+    fflush(stdout);
+    fprintf(stderr, "\n%s%s%s\n  %s\n", subject ? subject : "", subject ? ": " : "", problem,
+            advice);
+}
+
+static void tell_of_stopped_roles(const GbInstance *instance)
+{
+    for (GbRole role = GB_ROLE_POSTGRES; role < GB_ROLE_COUNT; role++) {
+        const char *name = instance_role_name(role);
+        if (presence_is_running(instance, role) ||
+            (role == GB_ROLE_POSTGRES && !instance_has_own_postgres(instance)))
+            continue;
+
+        tell(name, "it is not running, and the supervisor keeps trying to start it",
+             arena_printf(instance->arena, "See why in %s/logs/%s.log.", instance->folder, name));
+    }
+}
+
+static bool report_tenant(const GbInvocation *invocation, GbError *error)
 {
     const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
     if (!login)
         return false;
 
+    tell_of_stopped_roles(invocation->instance);
     GbResult datasets;
+    GbResult problems;
     GbCatalog *catalog = catalog_open(login, "gobble status");
-    bool read = catalog_dataset_status(catalog, invocation->arena, &datasets, error);
+    bool read = catalog_dataset_status(catalog, invocation->arena, &datasets, error) &&
+                catalog_problems(catalog, invocation->arena, &problems, error);
     catalog_close(catalog);
     if (!read)
         return false;
 
-    if (invocation->format == GB_FORMAT_TABLE)
-        putchar('\n');
-    GbReport *report =
-        report_start(invocation->arena, invocation->format, dataset_headings, GB_STATUS_CELL_COUNT);
-    for (size_t row = 0; row < datasets.row_count; row++) {
-        const char *cells[GB_STATUS_CELL_COUNT];
-        for (size_t column = 0; column < GB_STATUS_CELL_COUNT; column++)
-            cells[column] = result_string(&datasets, row, column);
-        report_row(report, cells);
-    }
-    report_finish(report);
+    report_datasets(invocation, &datasets);
+    for (size_t row = 0; row < problems.row_count; row++)
+        tell(result_string(&problems, row, 0), result_string(&problems, row, 1),
+             result_string(&problems, row, 2));
     return true;
 }
 
@@ -107,12 +134,12 @@ static bool run(const GbInvocation *invocation, GbError *error)
     /* A CSV file holds one table. */
     if (invocation->format != GB_FORMAT_CSV)
         report_roles(invocation);
-    return report_datasets(invocation, error) && endpoints_check_health(instance, error);
+    return report_tenant(invocation, error) && endpoints_check_health(instance, error);
 }
 
 const GbCommand status_command = {
     .name = "status",
-    .summary = "Show the roles, and each dataset's hot tail, segments and sizes",
+    .summary = "Show the roles, each dataset's hot tail and sizes, and what is wrong",
     .reports = true,
     .example = "gobble status --format json",
     .run = run,

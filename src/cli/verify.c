@@ -14,6 +14,9 @@ static const GbHeading headings[] = {
 
 typedef struct {
     const GbInvocation *invocation;
+    const char *tenant; /* these two are NULL for any */
+    const char *name;
+    size_t dataset_count;
     const GbCheckedDataset *dataset;
     GbReport *report; /* from the first finding on */
     GbProgress display;
@@ -44,52 +47,58 @@ static void on_segment(void *context, uint64_t row_count)
                     (double)tally->segments / (double)GB_MAX(tally->all_segments, tally->segments));
 }
 
-static bool verify_all(const GbDutyContext *context, const GbCheckedDatasets *datasets,
-                       Tally *tally, GbError *error)
+static bool verify_catalog(void *state, const GbDutyContext *context, GbError *error)
 {
-    for (size_t i = 0; i < datasets->count; i++)
-        tally->all_segments += datasets->items[i].segment_count;
+    Tally *tally = state;
+    GbCheckedDatasets datasets = {0};
+    if (!catalog_datasets_to_verify(context->catalog, context->arena, tally->tenant, tally->name,
+                                    &datasets, error))
+        return false;
+
+    tally->dataset_count += datasets.count;
+    for (size_t i = 0; i < datasets.count; i++)
+        tally->all_segments += datasets.items[i].segment_count;
 
     GbVerifyListener listener = {on_finding, on_segment, tally};
     bool checked = true;
-    for (size_t i = 0; checked && i < datasets->count; i++) {
-        tally->dataset = &datasets->items[i];
+    for (size_t i = 0; checked && i < datasets.count; i++) {
+        tally->dataset = &datasets.items[i];
         checked = verify_dataset(context, tally->dataset, &listener, error);
     }
-
-    progress_clear(&tally->display);
-    if (tally->report)
-        report_finish(tally->report);
     return checked;
 }
 
-static bool verify(const GbInvocation *invocation, const GbDutyContext *context, GbError *error)
+static bool conclude(const Tally *tally, GbError *error)
 {
-    const char *name = invocation->operands.count > 0 ? invocation->operands.items[0] : NULL;
-    GbCheckedDatasets datasets = {0};
-    if (!catalog_datasets_to_verify(context->catalog, context->arena, invocation->tenant, name,
-                                    &datasets, error))
-        return false;
-    if (name && datasets.count == 0)
-        return error_set(error, GB_ERROR_NOT_FOUND, "there is no dataset \"%s\"", name);
+    if (tally->name && tally->dataset_count == 0)
+        return error_set(error, GB_ERROR_NOT_FOUND, "there is no dataset \"%s\"", tally->name);
+    if (tally->findings > 0)
+        return error_set(error, GB_ERROR_CORRUPT, "problems found: %" PRIu64, tally->findings);
 
-    Tally tally = {.invocation = invocation, .display = progress_start("Verifying", "events")};
-    if (!verify_all(context, &datasets, &tally, error))
-        return false;
-    if (tally.findings > 0)
-        return error_set(error, GB_ERROR_CORRUPT, "problems found: %" PRIu64, tally.findings);
-
-    if (invocation->format == GB_FORMAT_TABLE) {
+    if (tally->invocation->format == GB_FORMAT_TABLE) {
         printf("All is well. Datasets: %zu, segments: %" PRIu64 ", sealed events: %" PRIu64 ".\n",
-               datasets.count, tally.segments, tally.events);
+               tally->dataset_count, tally->segments, tally->events);
     }
     return true;
 }
 
 static bool run(const GbInvocation *invocation, GbError *error)
 {
+    const char *name = invocation->operands.count > 0 ? invocation->operands.items[0] : NULL;
+    Tally tally = {
+        .invocation = invocation,
+        .tenant = name ? invocation->tenant : invocation_option(invocation, "tenant"),
+        .name = name,
+        .display = progress_start("Verifying", "events"),
+    };
     const char *login = instance_role_login(invocation->instance, GB_ROLE_KEEPER, error);
-    return login && keeper_work_run(invocation, login, "gobble verify", verify, error);
+    GbKeeperWork work = {login, "gobble verify", verify_catalog, &tally};
+    bool checked = login && keeper_work_run_for(invocation, tally.tenant, work, error);
+
+    progress_clear(&tally.display);
+    if (tally.report)
+        report_finish(tally.report);
+    return checked && conclude(&tally, error);
 }
 
 const GbCommand verify_command = {

@@ -26,6 +26,11 @@ int64_t clock_monotonic(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+int64_t clock_thread_cpu(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 void clock_sleep(int64_t duration)
 {
     struct timespec left = {duration / GB_SECOND, duration % GB_SECOND * 1000};

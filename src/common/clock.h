@@ -21,6 +21,9 @@ int64_t clock_now(void);
 /* Microseconds from an arbitrary start, for durations and deadlines. */
 int64_t clock_monotonic(void);
 
+/* The microseconds of CPU that this thread has used. */
+int64_t clock_thread_cpu(void);
+
 void clock_sleep(int64_t duration);
 
 /* Between a date and days since 1970. */

@@ -20,6 +20,8 @@ static const struct {
     [GB_ERROR_NOT_FOUND] = {"42704", 404, 1},
     [GB_ERROR_CONFLICT] = {"23000", 422, 1},
     [GB_ERROR_UNAVAILABLE] = {"58000", 503, 1},
+    [GB_ERROR_BUSY] = {"53000", 503, 1},
+    [GB_ERROR_QUOTA] = {"53400", 403, 1},
     [GB_ERROR_IO] = {"58030", 503, 1},
     [GB_ERROR_CORRUPT] = {"XX001", 500, 1},
     [GB_ERROR_UNSUPPORTED] = {"0A000", 400, 1},

@@ -17,6 +17,8 @@ typedef enum {
     GB_ERROR_NOT_FOUND,
     GB_ERROR_CONFLICT,    /* at odds with what is stored, such as a reused idempotency key */
     GB_ERROR_UNAVAILABLE, /* a passing fault or overload: worth trying again */
+    GB_ERROR_BUSY,        /* past a quota for the moment: the same */
+    GB_ERROR_QUOTA,       /* past a quota that waiting will not mend */
     GB_ERROR_IO,          /* the local disk */
     GB_ERROR_CORRUPT,     /* stored bytes are damaged */
     GB_ERROR_UNSUPPORTED, /* a newer format than this build knows */

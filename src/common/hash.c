@@ -1,6 +1,7 @@
 #include "common/hash.h"
 
 #include <openssl/crypto.h>
+#include <openssl/hmac.h>
 #include <openssl/sha.h>
 
 #define XXH_INLINE_ALL
@@ -21,6 +22,15 @@ GbSha256 hash_sha256(GbBytes bytes)
     GbSha256 digest;
     SHA256((const unsigned char *)bytes.data, bytes.length, digest.bytes);
     return digest;
+}
+
+GbSha256 hash_sign(GbBytes secret, GbBytes message)
+{
+    GbSha256 signature;
+    if (!HMAC(EVP_sha256(), secret.data, (int)secret.length, (const unsigned char *)message.data,
+              message.length, signature.bytes, NULL))
+        arena_exhausted(0);
+    return signature;
 }
 
 void hash_write_hex(char *text, const void *data, size_t size)

@@ -27,6 +27,9 @@ static inline uint64_t hash64_mix(uint64_t value)
 
 GbSha256 hash_sha256(GbBytes bytes);
 
+/* HMAC. */
+GbSha256 hash_sign(GbBytes secret, GbBytes message);
+
 /* Lower-case hexadecimal, NUL-terminated. */
 char *hash_hex(GbArena *arena, const void *data, size_t size);
 

@@ -5,9 +5,12 @@
 #include "executor/plan.h"
 #include "query/task.h"
 #include "store/cache.h"
+#include "executor/meter.h"
+#include "executor/turns.h"
 
 /* A segment whose synopsis a query could not use, until the catalog has been told. */
 typedef struct {
+    _Atomic int64_t tenant_id;
     _Atomic int64_t segment_id; /* or 0 */
 } GbSuspect;
 
@@ -24,6 +27,8 @@ typedef struct {
     const GbWorkerCaches *caches;
     size_t threads;
     GbIo *io;
+    GbMeter *meter;
+    GbShare *share;
 
     const GbTask *task;
     const GbPlan *plan;

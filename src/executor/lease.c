@@ -1,57 +1,116 @@
 #include "executor/lease.h"
 
+#include "catalog/databases.h"
 #include "catalog/workers.h"
 #include "common/log.h"
 #include "common/shutdown.h"
 
-/* Drops what the caches may still hold of events that have been purged or have expired. */
-static bool forget(GbCatalog *catalog, GbArena *arena, const GbWorkerCaches *caches, GbError *error)
-{
-    GbResult keys;
-    if (!catalog_cacheable_keys(catalog, arena, &keys, error))
-        return false;
+typedef struct {
+    const GbWorkerCaches *caches;
+    GbLease terms;
+    GbCatalogSet catalogs;
+    bool must_forget;
+} Leases;
 
-    cache_keep_only(caches->ranges, keys.cells, keys.row_count);
-    lru_clear(caches->blobs);
-    lru_clear(caches->batches);
+/* With one catalog. */
+typedef struct {
+    Leases *all;
+    GbCatalog *catalog;
+    GbLease lease;
+} Tie;
+
+static void *tie_up(void *leases, const GbServedCatalog *served)
+{
+    Tie *tie = ARENA_NEW(served->arena, Tie);
+    *tie = (Tie){leases, catalog_open(served->login, "gobble worker"), ((Leases *)leases)->terms};
+    return tie;
+}
+
+static void untie(void *work)
+{
+    Tie *tie = work;
+    GbError error;
+    if (!shutdown_requested())
+        tie->all->must_forget = true;
+    else if (!catalog_retire_worker(tie->catalog, &tie->lease, &error))
+        log_failure(&error, "cannot give up the lease; it will lapse");
+    catalog_close(tie->catalog);
+}
+
+static Tie *tie_at(const Leases *leases, size_t place)
+{
+    return leases->catalogs.served.items[place].work;
+}
+
+/* Drops what the caches may still hold of events that have been purged or have expired. */
+static bool forget(Leases *leases, GbArena *arena, GbError *error)
+{
+    GB_ARRAY(GbBytes) kept = {0};
+    for (size_t i = 0; i < leases->catalogs.served.count; i++) {
+        GbResult keys;
+        if (!catalog_cacheable_keys(tie_at(leases, i)->catalog, arena, &keys, error))
+            return false;
+        for (size_t row = 0; row < keys.row_count; row++)
+            ARRAY_PUSH(arena, &kept, result_bytes(&keys, row, 0));
+    }
+
+    cache_keep_only(leases->caches->ranges, kept.items, kept.count);
+    lru_clear(leases->caches->blobs);
+    lru_clear(leases->caches->batches);
+    leases->must_forget = false;
     return true;
 }
 
-static bool renew(GbCatalog *catalog, GbArena *arena, const GbWorker *worker, GbLease *lease,
-                  GbError *error)
+static bool renew(Tie *tie, GbArena *arena, GbSuspect suspect, GbError *error)
 {
     int64_t erasures = 0;
-    if (!catalog_announce_worker(catalog, arena, lease, &erasures, error))
+    if (!catalog_announce_worker(tie->catalog, arena, &tie->lease, &erasures, error))
         return false;
 
-    if (erasures != lease->erasures) {
-        if (!forget(catalog, arena, &worker->caches, error))
+    if (erasures != tie->lease.erasures) {
+        if (!forget(tie->all, arena, error))
             return false;
-        lease->erasures = erasures;
-        return catalog_announce_worker(catalog, arena, lease, &erasures, error);
+        tie->lease.erasures = erasures;
+        if (!catalog_announce_worker(tie->catalog, arena, &tie->lease, &erasures, error))
+            return false;
     }
+    return suspect.segment_id == 0 ||
+           catalog_suspect_synopsis(tie->catalog, suspect.tenant_id, suspect.segment_id, error);
+}
 
-    int64_t suspect = atomic_exchange(&worker->caches.suspect->segment_id, 0);
-    return suspect == 0 || catalog_suspect_synopsis(catalog, suspect, error);
+/* One catalog's trouble must not cost the worker its lease in the others. */
+static bool renew_all(Leases *leases, GbArena *arena, GbError *error)
+{
+    if (!catalog_set_follow(&leases->catalogs, tie_at(leases, 0)->catalog, error))
+        return false;
+
+    GbSuspect *noted = leases->caches->suspect;
+    GbSuspect suspect = {noted->tenant_id, atomic_exchange(&noted->segment_id, 0)};
+    bool renewed = !leases->must_forget || forget(leases, arena, error);
+    for (size_t i = 0; i < leases->catalogs.served.count; i++)
+        renewed &= renew(tie_at(leases, i), arena, suspect, error);
+    return renewed;
 }
 
 void lease_keep(const char *login, GbAddress address, const GbWorker *worker)
 {
-    GbCatalog *catalog = catalog_open(login, "gobble worker");
-    GbLease lease = {.address = address, .secret = worker->secret};
-    GbError error;
+    Leases leases = {
+        .caches = &worker->caches,
+        .terms = {.address = address, .secret = worker->secret},
+        .catalogs = {.login = login, .start = tie_up, .stop = untie, .context = &leases},
+    };
+    catalog_set_open(&leases.catalogs);
 
     bool renewed = true;
     do {
         bool was_renewed = renewed;
+        GbError error;
         GbArena *arena = arena_create();
-        renewed = renew(catalog, arena, worker, &lease, &error);
+        renewed = renew_all(&leases, arena, &error);
         arena_destroy(arena);
         if (was_renewed && !renewed)
             log_failure(&error, "cannot announce the worker; trying again");
     } while (!shutdown_wait(renewed ? GB_WORKER_ANNOUNCE_INTERVAL : GB_SECOND / 5));
 
-    if (!catalog_retire_worker(catalog, &lease, &error))
-        log_failure(&error, "cannot give up the lease; it will lapse");
-    catalog_close(catalog);
+    catalog_set_close(&leases.catalogs);
 }

@@ -16,6 +16,7 @@ core_sources += files(
   'duckdb/table_function.c',
   'hot.c',
   'lease.c',
+  'meter.c',
   'output.c',
   'plan.c',
   'run.c',
@@ -25,5 +26,6 @@ core_sources += files(
   'scan/scan.c',
   'scan/schedule.c',
   'session.c',
+  'turns.c',
   'worker.c',
 )

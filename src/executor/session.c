@@ -7,6 +7,7 @@
 
 #include "common/log.h"
 #include "executor/run.h"
+#include "common/clock.h"
 
 struct GbSession {
     GbArena *arena;
@@ -21,16 +22,27 @@ struct GbSession {
 static bool run_task(GbSession *session, GbArena *arena, GbBytes message, GbTaskStats *stats,
                      GbError *error)
 {
+    const GbWorker *worker = session->worker;
     session->io.bytes_read = 0;
     session->io.requests = 0;
+    session->io.extents_read = 0;
+    session->io.extents_fetched = 0;
     GbJob job = {
         .arena = arena,
-        .caches = &session->worker->caches,
-        .threads = session->worker->threads,
+        .caches = &worker->caches,
+        .threads = worker->threads,
         .io = &session->io,
-        .task = task_decode(arena, message, session->worker->secret, error),
+        .meter = meter_create(arena),
     };
-    return job.task && run_job(&job, session->engine, &session->channel, stats, error);
+    meter_tick(job.meter);
+    job.task = task_decode(arena, message, worker->secret, clock_now(), error);
+    if (!job.task)
+        return false;
+
+    job.share = turns_join(worker->turns, job.task->tenant_id);
+    bool succeeded = run_job(&job, session->engine, &session->channel, stats, error);
+    turns_leave(job.share);
+    return succeeded;
 }
 
 /* Faults of the query itself are the user's to see; the others are the operator's too. */

@@ -8,6 +8,7 @@ typedef struct {
     const char *secret;
     size_t threads;
     GbEngine *engine;
+    GbTurns *turns;
     GbWorkerCaches caches;
 } GbWorker;
 

@@ -187,8 +187,10 @@ bool worker_run(const GbWorkerOptions *options, GbError *error)
         .worker = {.secret = random_secret(arena, SECRET_SIZE), .threads = options->threads},
         .address = {options->host, options->port},
     };
+    server.worker.turns = turns_create(arena, options->threads);
     bool served = serve_from_store(&server, store, error);
 
+    turns_destroy(server.worker.turns);
     arena_destroy(arena);
     store_close(store);
     return served;

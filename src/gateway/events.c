@@ -127,7 +127,6 @@ static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbEr
 
 static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 {
-    upload->write.dataset = upload->request->wildcard;
     upload->write.make_reply = make_reply;
     upload->write.reply_context = &upload->summary;
 
@@ -144,7 +143,7 @@ static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 bool route_events(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbUpload upload;
-    bool was_stored = upload_open(&upload, request, error) && store_body(&upload, reply, error);
+    bool was_stored = upload_open(&upload, request, request->wildcard, error) && store_body(&upload, reply, error);
     upload_close(&upload);
     return was_stored;
 }

@@ -41,7 +41,8 @@ static void fail(GbExchange *exchange, const GbError *error)
     const GbRoute *route = exchange->route;
     if (route && route->explain)
         route->explain(&exchange->request, &exchange->reply, error);
-    if (exchange->reply.status >= MHD_HTTP_INTERNAL_SERVER_ERROR && route && !route->is_public)
+    if (exchange->reply.status >= MHD_HTTP_INTERNAL_SERVER_ERROR && route &&
+        route->need != GB_NEEDS_NO_KEY)
         log_failure(error, "%s %s failed", route->method, route->pattern);
 }
 
@@ -61,7 +62,7 @@ static bool admit(GbExchange *exchange, const char *path, const char *method, Gb
     }
     if (!takes_method(route, method))
         return error_set(error, GB_ERROR_INVALID, "this route takes only %s", route->method);
-    if (!route->is_public && !request_authenticate(request, error))
+    if (route->need != GB_NEEDS_NO_KEY && !request_authenticate(request, route->need, error))
         return false;
 
     const char *declared = request_header(request, "Content-Length");
@@ -89,7 +90,7 @@ static bool receive(GbExchange *exchange, GbBytes piece)
     /* Without a key, nobody may fill the gateway's memory. */
     GbRequest *request = &exchange->request;
     GbError error;
-    if (exchange->route->is_public ||
+    if (exchange->route->need == GB_NEEDS_NO_KEY ||
         (request_check_size(request, request->body.length + piece.length, &error) &&
          request_keep_piece(request, piece, &error)))
         return true;

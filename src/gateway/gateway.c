@@ -4,7 +4,6 @@
 #include <microhttpd.h>
 #include <sys/resource.h>
 
-#include "catalog/login.h"
 #include "common/clock.h"
 #include "common/log.h"
 #include "gateway/exchange.h"
@@ -30,9 +29,8 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
     GbGateway *gateway = ARENA_NEW(arena, GbGateway);
     gateway->limits = options->limits;
     gateway->idle_seconds = (unsigned)(options->idle_timeout / GB_SECOND);
-    gateway->server = login_server(arena, options->catalog);
-    gateway->writer = writer_create(options->catalog);
-    gateway->keys = keys_create(arena, options->catalog);
+    gateway->catalogs = catalogs_create(options->catalog);
+    gateway->keys = keys_create(arena, gateway->catalogs);
     gateway->health = health_create(arena, options->catalog);
 
     /* A client may be idle for almost the whole timeout before it starts to send. */
@@ -49,8 +47,7 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
 static void gateway_destroy(GbGateway *gateway)
 {
     watchdog_stop(gateway->watchdog);
-    writer_destroy(gateway->writer);
-    keys_destroy(gateway->keys);
+    catalogs_destroy(gateway->catalogs);
     health_destroy(gateway->health);
 }
 

@@ -1,4 +1,7 @@
-/* GET /healthz: ingest needs a catalog that takes writes, and queries a worker that answers. */
+/*
+ * GET /healthz: ingest needs a catalog that takes writes, and queries a worker that answers.
+ * GET /livez: only that this process serves, as restarting it would mend neither.
+ */
 #include "gateway/health.h"
 
 #include <pthread.h>
@@ -34,6 +37,14 @@ static bool check_workers(const GbAddressList *workers, GbError *error)
     return error_set(error, GB_ERROR_UNAVAILABLE, "no worker answers, so queries cannot run");
 }
 
+bool route_liveness(GbRequest *request, GbReply *reply, GbError *error)
+{
+    (void)request;
+    (void)error;
+    buffer_append_string(&reply->body, "{\"status\":\"ok\"}\n");
+    return true;
+}
+
 bool route_health(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbHealth *health = request->gateway->health;
@@ -48,6 +59,5 @@ bool route_health(GbRequest *request, GbReply *reply, GbError *error)
         error->kind = GB_ERROR_UNAVAILABLE;
         return false;
     }
-    buffer_append_string(&reply->body, "{\"status\":\"ok\"}\n");
-    return true;
+    return route_liveness(request, reply, error);
 }

@@ -2,48 +2,39 @@
 
 #include <openssl/evp.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <strings.h>
 
 #include "common/clock.h"
 #include "common/hash.h"
 
 /* Also how long a revoked key goes on working. */
-#define REMEMBERED_FOR (5 * GB_SECOND)
+#define REMEMBERED_FOR (2 * GB_SECOND)
 
 enum {
     SLOT_COUNT = 1024,
-    NAME_SIZE = 64, /* of a PostgreSQL role, with its NUL */
 };
 
 typedef struct {
     GbSha256 hash;
     int64_t expires_at;
-    int64_t tenant_id;
-    char tenant[NAME_SIZE];
-    char login[NAME_SIZE];
+    GbIdentity identity;
 } GbKnownKey;
 
 /* Two locks, so that a stream of wrong keys never delays the known ones. */
 struct GbKeys {
     pthread_mutex_t slots_lock;
     GbKnownKey slots[SLOT_COUNT];
-    pthread_mutex_t catalog_lock;
-    GbCatalog *catalog;
+    pthread_mutex_t lookup_lock;
+    GbGatewayCatalogs *catalogs;
 };
 
-GbKeys *keys_create(GbArena *arena, const char *catalog)
+GbKeys *keys_create(GbArena *arena, GbGatewayCatalogs *catalogs)
 {
     GbKeys *keys = ARENA_NEW(arena, GbKeys);
     pthread_mutex_init(&keys->slots_lock, NULL);
-    pthread_mutex_init(&keys->catalog_lock, NULL);
-    keys->catalog = catalog_open(catalog, "gobble gateway keys");
+    pthread_mutex_init(&keys->lookup_lock, NULL);
+    keys->catalogs = catalogs;
     return keys;
-}
-
-void keys_destroy(GbKeys *keys)
-{
-    catalog_close(keys->catalog);
 }
 
 /* What follows the scheme, or NULL under another scheme. */
@@ -84,57 +75,94 @@ static GbKnownKey *slot_for(GbKeys *keys, const GbSha256 *hash)
     return &keys->slots[((hash->bytes[0] * 256) + hash->bytes[1]) % SLOT_COUNT];
 }
 
-static bool recall(GbKeys *keys, GbArena *arena, const GbSha256 *hash, GbCaller *caller)
+static bool recall(GbKeys *keys, const GbSha256 *hash, GbIdentity *identity)
 {
     pthread_mutex_lock(&keys->slots_lock);
-    GbKnownKey known = *slot_for(keys, hash);
+    const GbKnownKey *known = slot_for(keys, hash);
+    bool is_known =
+        memcmp(&known->hash, hash, sizeof(*hash)) == 0 && clock_monotonic() <= known->expires_at;
+    if (is_known)
+        *identity = known->identity;
     pthread_mutex_unlock(&keys->slots_lock);
-
-    if (memcmp(&known.hash, hash, sizeof(*hash)) != 0 || clock_monotonic() > known.expires_at)
-        return false;
-    *caller = (GbCaller){known.tenant_id, arena_strdup(arena, known.tenant),
-                         arena_strdup(arena, known.login)};
-    return true;
+    return is_known;
 }
 
-static void remember(GbKeys *keys, const GbSha256 *hash, const GbCaller *caller)
+static void remember(GbKeys *keys, const GbSha256 *hash, const GbIdentity *identity)
 {
-    GbKnownKey known = {
-        .hash = *hash,
-        .expires_at = clock_monotonic() + REMEMBERED_FOR,
-        .tenant_id = caller->tenant_id,
-    };
-    snprintf(known.tenant, sizeof(known.tenant), "%s", caller->tenant);
-    snprintf(known.login, sizeof(known.login), "%s", caller->login);
-
     pthread_mutex_lock(&keys->slots_lock);
-    *slot_for(keys, hash) = known;
+    *slot_for(keys, hash) = (GbKnownKey){*hash, clock_monotonic() + REMEMBERED_FOR, *identity};
     pthread_mutex_unlock(&keys->slots_lock);
 }
 
-static bool look_up(GbKeys *keys, GbArena *arena, const char *key, GbCaller *caller, GbError *error)
+/* A sender drops its events on 401, so a fault in the gateway's own login must not be one. */
+static bool blame_gateway(GbError *error)
 {
-    /* A sender drops its events on 401, so a fault in the gateway's own login must not be one. */
-    if (!catalog_connect(keys->catalog, error)) {
-        error->kind = GB_ERROR_UNAVAILABLE;
+    error->kind = GB_ERROR_UNAVAILABLE;
+    return false;
+}
+
+static bool look_in(const GbGatewayCatalog *place, const char *key, GbIdentity *identity,
+                    GbError *error)
+{
+    identity->catalog = place;
+    GbCatalog *catalog = catalog_pool_take(place->lookups);
+    bool is_known = catalog_connect(catalog, error)
+                        ? catalog_authenticate(catalog, key, &identity->caller, error)
+                        : blame_gateway(error);
+    catalog_pool_give_back(place->lookups, catalog);
+    return is_known;
+}
+
+static bool look_up(GbKeys *keys, GbArena *arena, const char *key, GbIdentity *identity,
+                    GbError *error)
+{
+    GbGatewayCatalogList places = {0};
+    if (!catalogs_list(keys->catalogs, arena, &places, error))
+        return blame_gateway(error);
+
+    /* A catalog that is down may be the key's, but must not keep out the keys of the others. */
+    GbError outage = {0};
+    for (size_t i = 0; i < places.count; i++) {
+        if (look_in(places.items[i], key, identity, error))
+            return true;
+        if (error->kind == GB_ERROR_UNAVAILABLE)
+            outage = *error;
+        else if (error->kind != GB_ERROR_NOT_FOUND)
+            return false;
+    }
+    if (outage.kind != GB_OK) {
+        *error = outage;
         return false;
     }
-    return catalog_authenticate(keys->catalog, arena, bytes_of(key), caller, error);
+
+    error->kind = GB_ERROR_UNAUTHORIZED;
+    *identity = (GbIdentity){.caller.login = "unknown", .catalog = catalogs_get(keys->catalogs, NULL)};
+    return keys_audit_refusal(identity, error);
 }
 
-bool keys_identify(GbKeys *keys, GbArena *arena, const char *key, GbCaller *caller, GbError *error)
+bool keys_identify(GbKeys *keys, GbArena *arena, const char *key, GbIdentity *identity,
+                   GbError *error)
 {
     GbSha256 hash = hash_sha256(bytes_of(key));
-    if (recall(keys, arena, &hash, caller))
+    if (recall(keys, &hash, identity))
         return true;
 
     /* Another thread may have looked this very key up while we waited. */
-    pthread_mutex_lock(&keys->catalog_lock);
-    bool known = recall(keys, arena, &hash, caller);
-    if (!known && look_up(keys, arena, key, caller, error)) {
-        remember(keys, &hash, caller);
+    pthread_mutex_lock(&keys->lookup_lock);
+    bool known = recall(keys, &hash, identity);
+    if (!known && look_up(keys, arena, key, identity, error)) {
+        remember(keys, &hash, identity);
         known = true;
     }
-    pthread_mutex_unlock(&keys->catalog_lock);
+    pthread_mutex_unlock(&keys->lookup_lock);
     return known;
+}
+
+bool keys_audit_refusal(const GbIdentity *identity, const GbError *refusal)
+{
+    GbError ignored;
+    GbCatalog *catalog = catalog_pool_take(identity->catalog->lookups);
+    catalog_note_refusal(catalog, &identity->caller, refusal->message, &ignored);
+    catalog_pool_give_back(identity->catalog->lookups, catalog);
+    return false;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'budget.c',
+  'catalogs.c',
   'events.c',
   'exchange.c',
   'gateway.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'kafka/round.c',
   'kafka/sources.c',
   'keys.c',
+  'metrics.c',
   'otlp.c',
   'reply.c',
   'request.c',

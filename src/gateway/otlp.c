@@ -125,10 +125,9 @@ static GbBytes make_reply(void *context, GbArena *arena, const char *const *warn
                          warnings, warning_count);
 }
 
-static bool store(Export *export, const char *dataset, GbReply *reply, GbError *error)
+static bool store(Export *export, GbReply *reply, GbError *error)
 {
     GbUpload *upload = &export->upload;
-    upload->write.dataset = dataset;
     upload->write.columns = otlp_columns(export->request.signal);
     upload->write.make_reply = make_reply;
     upload->write.reply_context = export;
@@ -157,7 +156,7 @@ static bool handle(GbRequest *request, GbOtlpSignal signal, const char *dataset,
 
     reply->content_type = export.is_json ? JSON_TYPE : GB_PROTOBUF_TYPE;
     bool was_stored =
-        upload_open(&export.upload, request, error) && store(&export, dataset, reply, error);
+        upload_open(&export.upload, request, dataset, error) && store(&export, reply, error);
     upload_close(&export.upload);
     return was_stored;
 }

@@ -9,8 +9,8 @@ GbRequest request_create(GbGateway *gateway, GbArena *arena);
 /* Frees the arena, and gives back the memory that was claimed. */
 void request_destroy(GbRequest *request);
 
-/* Sets the key and the caller from the Authorization header. */
-bool request_authenticate(GbRequest *request, GbError *error);
+/* Sets the key and the identity from the Authorization header, and checks the key's scopes. */
+bool request_authenticate(GbRequest *request, GbRouteNeed need, GbError *error);
 
 bool request_check_size(const GbRequest *request, uint64_t size, GbError *error);
 

@@ -15,7 +15,6 @@
 #include "gateway/budget.h"
 #include "gateway/health.h"
 #include "gateway/keys.h"
-#include "ingest/writer.h"
 
 /* How long requests under way may take once the gateway is asked to stop. */
 #define GB_DRAIN_PATIENCE (3 * GB_SECOND)
@@ -30,8 +29,7 @@ enum {
 typedef struct {
     GbLimits limits;
     unsigned idle_seconds;
-    const char *server; /* the catalog's connection string, without a user */
-    GbWriter *writer;
+    GbGatewayCatalogs *catalogs;
     GbKeys *keys;
     GbHealth *health;
     struct GbWatchdog *watchdog;
@@ -50,16 +48,25 @@ typedef struct {
     GbGateway *gateway;
     GbArena *arena;       /* lasts until the reply has been sent */
     const char *key;      /* NULL on a public route */
-    GbCaller caller;      /* whose key that is */
+    GbIdentity identity; /* whose key that is */
     const char *wildcard; /* the part of the path that matched the route's "*" */
     GbBytes body;         /* as sent, so perhaps compressed; at most limits.request_bytes */
 
     struct MHD_Connection *connection; /* NULL over gRPC, */
     GB_ARRAY(GbHeader) headers;        /* which has these instead */
     GbBuffer received;
-    size_t body_memory_held;
-    size_t work_memory_held;
+    GbHolding body_memory;
+    GbHolding work_memory;
+    GbHolding sql_session;
 } GbRequest;
+
+/* What a route asks of a key. */
+typedef enum {
+    GB_NEEDS_INGEST,
+    GB_NEEDS_READ,
+    GB_NEEDS_READ_OR_OPERATOR,
+    GB_NEEDS_NO_KEY,
+} GbRouteNeed;
 
 typedef enum {
     GB_STREAM_MORE,
@@ -100,3 +107,9 @@ int request_socket(const GbRequest *request);
  * its turn for a while. An overloaded gateway is GB_ERROR_UNAVAILABLE.
  */
 bool request_claim_memory(GbRequest *request, size_t bytes, GbError *error);
+
+/* The same for a connection to PostgreSQL. */
+bool request_claim_session(GbRequest *request, GbError *error);
+
+/* Refuses a dataset that the key does not reach. */
+bool request_check_dataset(const GbRequest *request, const char *dataset, GbError *error);

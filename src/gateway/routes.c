@@ -1,11 +1,13 @@
 #include "gateway/routes.h"
 
 static const GbRoute routes[] = {
-    {"GET", "/healthz", true, .handle = route_health},
-    {"POST", "/v1/datasets/*/events", false, .handle = route_events},
-    {"POST", "/v1/logs", false, .handle = route_otlp_logs, .explain = explain_otlp},
-    {"POST", "/v1/traces", false, .handle = route_otlp_traces, .explain = explain_otlp},
-    {"POST", "/v1/sql", false, .handle = route_sql},
+    {"GET", "/healthz", GB_NEEDS_NO_KEY, .handle = route_health},
+    {"GET", "/livez", GB_NEEDS_NO_KEY, .handle = route_liveness},
+    {"GET", "/metrics", GB_NEEDS_READ_OR_OPERATOR, .handle = route_metrics},
+    {"POST", "/v1/datasets/*/events", GB_NEEDS_INGEST, .handle = route_events},
+    {"POST", "/v1/logs", GB_NEEDS_INGEST, .handle = route_otlp_logs, .explain = explain_otlp},
+    {"POST", "/v1/traces", GB_NEEDS_INGEST, .handle = route_otlp_traces, .explain = explain_otlp},
+    {"POST", "/v1/sql", GB_NEEDS_READ, .handle = route_sql},
 };
 
 static bool matches(GbRequest *request, const char *pattern, const char *path)

@@ -7,6 +7,8 @@
 
 GbRouteHandler route_events;
 GbRouteHandler route_health;
+GbRouteHandler route_liveness;
+GbRouteHandler route_metrics;
 GbRouteHandler route_otlp_logs;
 GbRouteHandler route_otlp_traces;
 GbRouteHandler route_sql;
@@ -16,7 +18,7 @@ GbErrorExplainer explain_otlp;
 typedef struct {
     const char *method;
     const char *pattern; /* a path in which one "*" may stand for a name */
-    bool is_public;      /* needs no key */
+    GbRouteNeed need;
     GbRouteHandler *handle;
     GbErrorExplainer *explain; /* or NULL */
 } GbRoute;

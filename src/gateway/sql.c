@@ -6,19 +6,14 @@
 
 #include "catalog/login.h"
 #include "catalog/session.h"
-#include "common/clock.h"
 #include "gateway/reply.h"
 #include "gateway/routes.h"
-
-#define SESSION_PATIENCE (10 * GB_SECOND)
 
 /* The status line waits for the first piece, so an error within that still gets its own. */
 #define PIECE_BYTES (64 * GB_KIB)
 
 typedef struct {
-    GbGateway *gateway;
     GbSession *session;
-    size_t sessions_held;
     bool done;
 } GbSqlRun;
 
@@ -26,7 +21,6 @@ static void close_run(void *context)
 {
     GbSqlRun *run = context;
     session_close(run->session);
-    budget_release(&run->gateway->sql_sessions, &run->sessions_held);
 }
 
 /* Appends rows until the piece is full. Unless `patient`, it ends early when the server pauses. */
@@ -65,13 +59,14 @@ static GbBytes without_mark(GbBytes text)
 static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
 {
     /* libpq keeps copies of the request, and of the server's reading of it. */
-    if (!request_claim_memory(request, 4 * request->body.length, error))
+    if (!request_claim_memory(request, 4 * request->body.length, error) ||
+        !request_claim_session(request, error))
         return false;
-    if (!budget_take(&run->gateway->sql_sessions, &run->sessions_held, 1, SESSION_PATIENCE))
-        return error_set(error, GB_ERROR_UNAVAILABLE, "too many queries are running");
 
-    const char *login =
-        login_as_user(request->arena, run->gateway->server, request->caller.login, request->key);
+    const GbIdentity *identity = &request->identity;
+    const char *login = login_as_user(request->arena, identity->catalog->server,
+                                      identity->caller.login, request->key);
+    login = login_taking_role(request->arena, login, identity->caller.role);
     run->session = session_open(login, false, error);
     if (!run->session)
         return false;
@@ -83,7 +78,6 @@ static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
 bool route_sql(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbSqlRun *run = ARENA_NEW(request->arena, GbSqlRun);
-    run->gateway = request->gateway;
     reply->content_type = "application/x-ndjson";
     reply->stream = (GbReplyStream){.close = close_run, .context = run};
 

@@ -46,12 +46,13 @@ static bool read_body(GbUpload *upload, GbError *error)
     return decompress_bytes(request->arena, &upload->body, compression, limit, error);
 }
 
-bool upload_open(GbUpload *upload, GbRequest *request, GbError *error)
+bool upload_open(GbUpload *upload, GbRequest *request, const char *dataset, GbError *error)
 {
     const char *key = request_header(request, "Idempotency-Key");
     *upload = (GbUpload){
         .request = request,
-        .write.tenant_id = request->caller.tenant_id,
+        .write.tenant_id = request->identity.caller.tenant_id,
+        .write.dataset = dataset,
         .write.ingest_time = clock_now(),
         .write.idempotency_key = key,
         .summary.arena = request->arena,
@@ -60,7 +61,7 @@ bool upload_open(GbUpload *upload, GbRequest *request, GbError *error)
         return error_set(error, GB_ERROR_INVALID,
                          "Idempotency-Key must be 1 to %d printable ASCII characters",
                          MAX_KEY_LENGTH);
-    return read_body(upload, error);
+    return request_check_dataset(request, dataset, error) && read_body(upload, error);
 }
 
 void upload_close(GbUpload *upload)
@@ -93,7 +94,7 @@ bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error)
     GbBytes answer;
     if (write->batch_count == 0)
         answer = write->make_reply(write->reply_context, request->arena, NULL, 0);
-    else if (!writer_commit(request->gateway->writer, request->arena, write, &answer, error))
+    else if (!writer_commit(request->identity.catalog->writer, request->arena, write, &answer, error))
         return false;
 
     buffer_append_bytes(reply, answer);

@@ -9,7 +9,7 @@
 typedef struct {
     GbRequest *request;
     GbBytes body;         /* decompressed */
-    GbWriteRequest write; /* the route adds the dataset and the maker of its reply */
+    GbWriteRequest write; /* the route adds the maker of its reply */
     GbLoadSummary summary;
     size_t claimed;
     GB_ARRAY(GbArena *) chunk_arenas;
@@ -17,7 +17,7 @@ typedef struct {
 } GbUpload;
 
 /* Claims the memory for the body and for parsing it. Close the upload even if this fails. */
-bool upload_open(GbUpload *upload, GbRequest *request, GbError *error);
+bool upload_open(GbUpload *upload, GbRequest *request, const char *dataset, GbError *error);
 void upload_close(GbUpload *upload);
 
 /* Raises the claim, for a body whose events have proved to be of this size. */

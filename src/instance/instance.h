@@ -56,3 +56,6 @@ bool instance_has_own_postgres(const GbInstance *instance);
 const char *instance_role_login(const GbInstance *instance, GbRole role, GbError *error);
 const char *instance_tenant_login(const GbInstance *instance, const char *tenant, GbError *error);
 const char *instance_admin_login(const GbInstance *instance, GbError *error);
+
+/* One of those, led to the catalog that has the tenant. NULL stays NULL. */
+const char *instance_login_for(const GbInstance *instance, const char *login, const char *tenant);

@@ -23,7 +23,19 @@ const char *instance_role_login(const GbInstance *instance, GbRole role, GbError
 
 const char *instance_tenant_login(const GbInstance *instance, const char *tenant, GbError *error)
 {
-    return login_as(instance, tenant, error);
+    /* The other logins that the folder keeps are no tenants. */
+    if (bytes_start_with(bytes_of(tenant), bytes_of("gobble_"))) {
+        error_set(error, GB_ERROR_NOT_FOUND, "there is no tenant \"%s\"", tenant);
+        return NULL;
+    }
+    return instance_login_for(instance, login_as(instance, tenant, error), tenant);
+}
+
+const char *instance_login_for(const GbInstance *instance, const char *login, const char *tenant)
+{
+    if (!login)
+        return NULL;
+    return login_in_database(instance->arena, login, secrets_database(instance, tenant));
 }
 
 const char *instance_admin_login(const GbInstance *instance, GbError *error)

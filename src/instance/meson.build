@@ -14,4 +14,5 @@ core_sources += files(
   'settings.c',
   'stop.c',
   'supervisor.c',
+  'tenant.c',
 )

@@ -11,6 +11,9 @@
 
 #include "instance/presence.h"
 
+/* Before the name of an AWS_* variable, it gives the worker a value of its own. */
+#define WORKER_PREFIX "GOBBLE_WORKER_"
+
 enum {
     EXIT_NOT_STARTED = 127,
     LOG_TAIL_BYTES = 2048,
@@ -43,6 +46,30 @@ bool process_redirect(const GbInstance *instance, GbRole role, GbError *error)
            open_as(STDERR_FILENO, log, O_WRONLY | O_APPEND, error);
 }
 
+/* Each role is told only what it needs: PostgreSQL and the gateway nothing of the store. */
+static void narrow_environment(const GbInstance *instance, GbRole role)
+{
+    GbArena *arena = instance->arena;
+    bool uses_store = role == GB_ROLE_KEEPER || role == GB_ROLE_WORKER;
+    GB_ARRAY(const char *) unwanted = {0};
+    GB_ARRAY(char *) own = {0};
+
+    for (char **variable = environ; *variable; variable++) {
+        GbBytes name = {*variable, strcspn(*variable, "=")};
+        bool is_workers = bytes_start_with(name, bytes_of(WORKER_PREFIX "AWS_"));
+        if (is_workers && role == GB_ROLE_WORKER)
+            ARRAY_PUSH(arena, &own, arena_strdup(arena, *variable + strlen(WORKER_PREFIX)));
+        if (is_workers || bytes_equal(name, bytes_of("GOBBLE_POSTGRES")) ||
+            (!uses_store && bytes_start_with(name, bytes_of("AWS_"))))
+            ARRAY_PUSH(arena, &unwanted, arena_copy(arena, name).data);
+    }
+
+    for (size_t i = 0; i < unwanted.count; i++)
+        unsetenv(unwanted.items[i]);
+    for (size_t i = 0; i < own.count; i++)
+        putenv(own.items[i]);
+}
+
 /* Returns only on failure. */
 static void become_role(const GbInstance *instance, const GbLaunch *launch, int claim,
                         pid_t supervisor, GbError *error)
@@ -58,6 +85,7 @@ static void become_role(const GbInstance *instance, const GbLaunch *launch, int 
 
     if (!process_redirect(instance, launch->role, error))
         return;
+    narrow_environment(instance, launch->role);
     if (launch->input)
         dup2(launch->input, STDIN_FILENO);
     if (launch->account.differs && chdir("/") != 0) {

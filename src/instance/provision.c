@@ -1,10 +1,10 @@
 #include "instance/provision.h"
 
 #include "catalog/setup.h"
-#include "catalog/tenants.h"
+#include "catalog/databases.h"
 #include "common/failpoint.h"
 #include "instance/cluster.h"
-#include "instance/files.h"
+#include "instance/tenant.h"
 #include "instance/secrets.h"
 #include "store/store.h"
 
@@ -40,27 +40,6 @@ static bool ensure_role_logins(const GbInstance *instance, GbCatalog *catalog, G
     return true;
 }
 
-bool instance_provision_tenant(const GbInstance *instance, GbCatalog *catalog, const char *tenant,
-                               GbError *error)
-{
-    GbArena *arena = instance->arena;
-    const char *password = secrets_ensure_password(instance, tenant, error);
-    if (!password || !catalog_ensure_tenant(catalog, tenant, password, error))
-        return false;
-
-    GbCaller caller;
-    const char *key = secrets_key(instance, tenant, error);
-    if (key && catalog_authenticate(catalog, arena, bytes_of(key), &caller, error))
-        return true;
-    if (error->kind != GB_ERROR_NOT_FOUND && error->kind != GB_ERROR_UNAUTHORIZED)
-        return false;
-
-    key = catalog_create_key(catalog, arena, tenant, error);
-    return key && failpoint("up.before_key_saved", error) &&
-           files_write(arena, secrets_key_path(instance, tenant), arena_printf(arena, "%s\n", key),
-                       error);
-}
-
 /* Or else a slip of --store would split the segments between two places. */
 static bool check_store_has_moved(const GbInstance *instance, GbCatalog *catalog, GbError *error)
 {
@@ -82,7 +61,7 @@ static bool check_store_has_moved(const GbInstance *instance, GbCatalog *catalog
     return error_hint(error, "Copy all the objects there first, or keep the old store.");
 }
 
-static bool install(const GbInstance *instance, GbCatalog *catalog, GbError *error)
+bool instance_install_catalog(const GbInstance *instance, GbCatalog *catalog, GbError *error)
 {
     if (!catalog_connect(catalog, error))
         return false;
@@ -93,6 +72,19 @@ static bool install(const GbInstance *instance, GbCatalog *catalog, GbError *err
            failpoint("up.after_install", error);
 }
 
+/* Each has its own record of the store, and may be a copy. */
+static bool install_the_others(const GbInstance *instance, GbCatalog *first, GbError *error)
+{
+    GbDatabaseNames databases = {0};
+    bool installed = catalog_list_databases(first, instance->arena, &databases, error);
+    for (size_t i = 1; installed && i < databases.count; i++) {
+        GbCatalog *other = tenant_open_catalog(instance, databases.items[i], error);
+        installed = other && instance_install_catalog(instance, other, error);
+        catalog_close(other);
+    }
+    return installed;
+}
+
 bool instance_provision(const GbInstance *instance, GbError *error)
 {
     const char *admin = instance_admin_login(instance, error);
@@ -100,9 +92,11 @@ bool instance_provision(const GbInstance *instance, GbError *error)
         return false;
 
     GbCatalog *catalog = catalog_open(admin, APPLICATION);
-    bool provisioned = install(instance, catalog, error) &&
+    GbTenant tenant;
+    bool provisioned = instance_install_catalog(instance, catalog, error) &&
+                       install_the_others(instance, catalog, error) &&
                        ensure_role_logins(instance, catalog, error) &&
-                       instance_provision_tenant(instance, catalog, GB_DEFAULT_TENANT, error);
+                       tenant_provision(instance, catalog, GB_DEFAULT_TENANT, false, &tenant, error);
     catalog_close(catalog);
     return provisioned;
 }

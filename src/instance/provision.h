@@ -10,6 +10,5 @@
  */
 bool instance_provision(const GbInstance *instance, GbError *error);
 
-/* The same for one tenant, through the administrator's connection. */
-bool instance_provision_tenant(const GbInstance *instance, GbCatalog *catalog, const char *tenant,
-                               GbError *error);
+/* Only the extension and its record of the store, through the administrator's connection. */
+bool instance_install_catalog(const GbInstance *instance, GbCatalog *catalog, GbError *error);

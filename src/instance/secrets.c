@@ -22,6 +22,11 @@ const char *secrets_key_path(const GbInstance *instance, const char *tenant)
     return arena_printf(instance->arena, "%s/secrets/%s.key", instance->folder, tenant);
 }
 
+const char *secrets_database_path(const GbInstance *instance, const char *tenant)
+{
+    return arena_printf(instance->arena, "%s/secrets/%s.database", instance->folder, tenant);
+}
+
 static const char *read_secret(const GbInstance *instance, const char *path, const char *owner,
                                GbError *error)
 {
@@ -42,6 +47,12 @@ const char *secrets_password(const GbInstance *instance, const char *user, GbErr
 const char *secrets_key(const GbInstance *instance, const char *tenant, GbError *error)
 {
     return read_secret(instance, secrets_key_path(instance, tenant), tenant, error);
+}
+
+const char *secrets_database(const GbInstance *instance, const char *tenant)
+{
+    GbError absent;
+    return read_secret(instance, secrets_database_path(instance, tenant), tenant, &absent);
 }
 
 const char *secrets_ensure_password(const GbInstance *instance, const char *user, GbError *error)

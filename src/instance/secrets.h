@@ -10,6 +10,10 @@ const char *secrets_role_user(const GbInstance *instance, GbRole role);
 
 const char *secrets_password_path(const GbInstance *instance, const char *user);
 const char *secrets_key_path(const GbInstance *instance, const char *tenant);
+const char *secrets_database_path(const GbInstance *instance, const char *tenant);
+
+/* The tenant's own database, or NULL. */
+const char *secrets_database(const GbInstance *instance, const char *tenant);
 
 /* A PostgreSQL user's password, and a tenant's API key. GB_ERROR_NOT_FOUND if there is none. */
 const char *secrets_password(const GbInstance *instance, const char *user, GbError *error);

@@ -30,8 +30,8 @@ bool collect_retired(const GbDutyContext *context, const GbCollection *collectio
     GbCatalog *catalog = context->catalog;
     GbDoomedList list = {0};
     if (collection->is_dry_run
-            ? !catalog_collectable(catalog, context->arena, collection->grace, &list, error)
-            : !catalog_begin_deleting(catalog, context->arena, collection->grace, &list, error))
+            ? !catalog_collectable(catalog, context->arena, collection->scope, &list, error)
+            : !catalog_begin_deleting(catalog, context->arena, collection->scope, &list, error))
         return false;
 
     /* One object that the store refuses to delete must not keep the others. */
@@ -55,5 +55,5 @@ bool collect_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
     return catalog_tidy(context->catalog, error) &&
            catalog_expire_segments(context->catalog, context->arena, error) &&
-           collect_retired(context, &(GbCollection){.grace = GB_POLICY_GRACE}, has_more, error);
+           collect_retired(context, &(GbCollection){.scope.grace = GB_POLICY_GRACE}, has_more, error);
 }

@@ -5,7 +5,7 @@
 #include "lifecycle/duty.h"
 
 typedef struct {
-    int64_t grace; /* or GB_POLICY_GRACE */
+    GbCollectionScope scope;
     bool is_dry_run;
 
     /* Told of each segment, group, orphan or upload that goes, or would. Only

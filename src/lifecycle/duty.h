@@ -36,5 +36,8 @@ GbDutyRound journal_round;
 /* Expires segments, deletes the objects that nothing needs, and tidies the catalog. */
 GbDutyRound collect_round;
 
+/* Moves what queries have left in the spool into the logs, and ends lapsed sessions. */
+GbDutyRound logs_round;
+
 /* Looks through the store for orphans, if it is time to. */
 GbDutyRound sweep_round;

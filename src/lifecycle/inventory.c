@@ -8,7 +8,7 @@
 
 typedef struct {
     GbArena *arena;
-    const char *own_epoch;
+    const GbEpochChoice *epochs;
     GbInventory all;
 } Survey;
 
@@ -25,11 +25,21 @@ static bool parse_key(GbArena *arena, const GbListed *listed, GbStoredEntry *ent
     *entry = (GbStoredEntry){
         .key = arena_strdup(arena, listed->key),
         .epoch = epoch,
+        .catalog = strstr(epoch, "_own") ? strtoll(tenant + strlen("tenant-"), NULL, 10) : 0,
         .dataset_id = strtoll(dataset + strlen("dataset-"), NULL, 10),
         .number = strtoll(name, NULL, 10),
         .written_at = listed->written_at,
     };
     return true;
+}
+
+static bool is_chosen(const GbEpochChoice *epochs, const char *epoch)
+{
+    for (size_t i = 0; i < epochs->own.count; i++) {
+        if (strcmp(epochs->own.items[i], epoch) == 0)
+            return false;
+    }
+    return !epochs->wanted || strcmp(epochs->wanted, epoch) == 0;
 }
 
 static bool survey_page(void *context, const GbListing *page, GbError *error)
@@ -43,7 +53,7 @@ static bool survey_page(void *context, const GbListing *page, GbError *error)
 
         GbStoredEntry entry;
         if ((is_state || is_segment) && !listed->upload_id && object_key_is_plain(listed->key) &&
-            parse_key(survey->arena, listed, &entry) && strcmp(entry.epoch, survey->own_epoch) != 0)
+            parse_key(survey->arena, listed, &entry) && is_chosen(survey->epochs, entry.epoch))
             ARRAY_PUSH(survey->arena, is_state ? &survey->all.states : &survey->all.segments,
                        entry);
     }
@@ -56,8 +66,19 @@ static int latest_first(const void *left, const void *right)
                       ((const GbStoredEntry *)left)->written_at);
 }
 
-static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char **epoch,
-                            GbError *error)
+/* Whether some catalog's states are of more than one epoch. */
+static bool has_copies(GbArena *arena, GbStoredEntries states)
+{
+    GbInternTable catalogs = {.arena = arena};
+    GbInternTable epochs = {.arena = arena};
+    for (const GbStoredEntry *state = states.items; state < states.items + states.count; state++) {
+        intern_add(&catalogs, (GbBytes){(const char *)&state->catalog, sizeof(state->catalog)});
+        intern_add(&epochs, bytes_of(state->epoch));
+    }
+    return epochs.strings.count > catalogs.strings.count;
+}
+
+static bool ask_for_epoch(GbArena *arena, GbStoredEntries states, GbError *error)
 {
     qsort(states.items, states.count, sizeof(GbStoredEntry), latest_first);
     GbInternTable epochs = {.arena = arena};
@@ -74,64 +95,70 @@ static bool find_only_epoch(GbArena *arena, GbStoredEntries states, const char *
         buffer_printf(&list, "%s%s (%.*s UTC)", known ? ", " : "", state->epoch, BYTES_ARGS(time));
     }
 
-    *epoch = states.items[0].epoch;
-    if (epochs.strings.count == 1)
-        return true;
-
     error_fill(error, GB_ERROR_INVALID, "several catalogs have a journal in the store: %s",
                buffer_string(&list));
     return error_hint(error, "Name one with --epoch. The one that wrote last comes first.");
 }
 
-static GbStoredEntries of_epoch(GbArena *arena, GbStoredEntries entries, const char *epoch)
+static int compare_datasets(const GbStoredEntry *a, const GbStoredEntry *b)
 {
-    GbStoredEntries kept = {0};
-    for (size_t i = 0; i < entries.count; i++) {
-        if (strcmp(entries.items[i].epoch, epoch) == 0)
-            ARRAY_PUSH(arena, &kept, entries.items[i]);
-    }
-    return kept;
+    return a->catalog != b->catalog ? GB_COMPARE(a->catalog, b->catalog)
+                                    : GB_COMPARE(b->dataset_id, a->dataset_id);
 }
 
-static int by_highest_dataset_and_number(const void *left, const void *right)
+static int by_dataset_and_highest_number(const void *left, const void *right)
 {
     const GbStoredEntry *a = left;
     const GbStoredEntry *b = right;
-    return a->dataset_id != b->dataset_id ? GB_COMPARE(b->dataset_id, a->dataset_id)
-                                          : GB_COMPARE(b->number, a->number);
+    int order = compare_datasets(a, b);
+    return order ? order : GB_COMPARE(b->number, a->number);
 }
 
 static void keep_latest_states(GbStoredEntries *states)
 {
-    qsort(states->items, states->count, sizeof(GbStoredEntry), by_highest_dataset_and_number);
+    qsort(states->items, states->count, sizeof(GbStoredEntry), by_dataset_and_highest_number);
     size_t kept = 1;
     for (size_t i = 1; i < states->count; i++) {
-        if (states->items[i].dataset_id != states->items[kept - 1].dataset_id)
+        if (compare_datasets(&states->items[i], &states->items[kept - 1]) != 0)
             states->items[kept++] = states->items[i];
     }
     states->count = kept;
 }
 
-bool inventory_take(const GbDutyContext *context, const char *own, const char *wanted,
+/* Those of an epoch with no journal are none of the recovered catalogs'. */
+static GbStoredEntries journaled_segments(GbArena *arena, const GbInventory *all)
+{
+    GbInternTable epochs = {.arena = arena};
+    for (size_t i = 0; i < all->states.count; i++)
+        intern_add(&epochs, bytes_of(all->states.items[i].epoch));
+
+    GbStoredEntries kept = {0};
+    for (size_t i = 0; i < all->segments.count; i++) {
+        if (intern_find(&epochs, bytes_of(all->segments.items[i].epoch)) != GB_NOT_INTERNED)
+            ARRAY_PUSH(arena, &kept, all->segments.items[i]);
+    }
+    return kept;
+}
+
+bool inventory_take(const GbDutyContext *context, const GbEpochChoice *epochs,
                     GbInventory *inventory, GbError *error)
 {
     GbArena *arena = context->arena;
-    Survey survey = {.arena = arena, .own_epoch = own};
+    Survey survey = {.arena = arena, .epochs = epochs};
     if (!store_list(context->store, survey_page, &survey, context->io, error))
         return false;
+
+    if (survey.all.states.count == 0 && epochs->wanted)
+        return error_set(error, GB_ERROR_NOT_FOUND,
+                         "the store holds no journal of the epoch \"%s\"", epochs->wanted);
     if (survey.all.states.count == 0) {
         error_fill(error, GB_ERROR_NOT_FOUND, "the store holds no journal of another catalog");
         return error_hint(error, "Give --store the place that the lost instance used.");
     }
-    if (!wanted && !find_only_epoch(arena, survey.all.states, &wanted, error))
-        return false;
+    if (has_copies(arena, survey.all.states))
+        return ask_for_epoch(arena, survey.all.states, error);
 
-    inventory->states = of_epoch(arena, survey.all.states, wanted);
-    inventory->segments = of_epoch(arena, survey.all.segments, wanted);
-    if (inventory->states.count == 0)
-        return error_set(error, GB_ERROR_NOT_FOUND,
-                         "the store holds no journal of the epoch \"%s\"", wanted);
-
+    *inventory = (GbInventory){survey.all.states, journaled_segments(arena, &survey.all)};
     keep_latest_states(&inventory->states);
     return true;
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "lifecycle/duty.h"
+#include "catalog/recovery.h"
 
 /* A key like tenant-1/EPOCH/dataset-2/NUMBER.EXTENSION. */
 typedef struct {
     const char *key;
     const char *epoch;
+    int64_t catalog; /* 0 for an instance's first, or else the id of the tenant that had it */
     int64_t dataset_id;
     int64_t number;
     int64_t written_at;
@@ -19,9 +21,14 @@ typedef struct {
     GbStoredEntries segments;
 } GbInventory;
 
+typedef struct {
+    GbKeyList own;      /* this instance's, which are passed over */
+    const char *wanted; /* or NULL */
+} GbEpochChoice;
+
 /*
- * Of the epoch `wanted`. If that is NULL, there must be just one with a journal, besides `own`:
- * nothing in the store can tell a catalog from a copy of it.
+ * Of the wanted epoch. With none, each catalog must have just one with a journal: nothing in the
+ * store can tell a catalog from a copy of it.
  */
-bool inventory_take(const GbDutyContext *context, const char *own, const char *wanted,
+bool inventory_take(const GbDutyContext *context, const GbEpochChoice *epochs,
                     GbInventory *inventory, GbError *error);

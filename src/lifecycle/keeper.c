@@ -8,9 +8,12 @@
 #include "common/log.h"
 #include "common/shutdown.h"
 #include "lifecycle/duty.h"
+#include "catalog/databases.h"
 
 /* While a fault lasts, the log repeats it only this often. */
 #define REPEAT_INTERVAL GB_MINUTE
+
+#define FOLLOW_INTERVAL (500 * GB_MILLISECOND)
 
 typedef struct {
     const char *activity;
@@ -20,22 +23,30 @@ typedef struct {
     bool answers_calls; /* it also runs as soon as the catalog calls for a keeper */
 } Duty;
 
-/* These take turns, so that the keeper never holds the events of more than one full segment. */
+/*
+ * These take turns, across all catalogs, so that the keeper never holds the events of more than one
+ * full segment.
+ */
 static bool build_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
     static GbDutyRound *const rounds[] = {seal_round, mend_round, compact_round};
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
     /* One kind of work that keeps failing must not starve the others. */
     bool succeeded = true;
     for (size_t i = 0; i < COUNT_OF(rounds) && !context->io->canceled; i++) {
         bool goes_on = false;
         GbError failure;
-        if (!rounds[i](context, &goes_on, &failure) && succeeded) {
+        pthread_mutex_lock(&turn);
+        bool went_well = rounds[i](context, &goes_on, &failure);
+        arena_reset(context->arena);
+        pthread_mutex_unlock(&turn);
+
+        if (!went_well && succeeded) {
             succeeded = false;
             *error = failure;
         }
         *has_more |= goes_on;
-        arena_reset(context->arena);
     }
     return succeeded;
 }
@@ -46,25 +57,44 @@ static const Duty duties[] = {
     {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, true},
     {"journaling", "gobble journalist", journal_round, GB_SECOND, true},
     {"collecting", "gobble collector", collect_round, GB_SECOND, false},
+    {"logging", "gobble logger", logs_round, GB_SECOND / 2, false},
     {"sweeping the store", "gobble sweeper", sweep_round, GB_MINUTE, false},
 };
+
+typedef struct {
+    GbStore *store;
+    const char *store_url;
+    GbError refusal; /* GB_OK unless a catalog has another store */
+} Keeper;
 
 typedef struct {
     const Duty *duty;
     GbDutyContext context;
     const char *store_url;
     pthread_t thread;
-    GbError refusal; /* GB_OK unless the catalog has another store */
+    GbError refusal;
     GbError logged;
     int64_t logged_at;
 } Runner;
+
+/* All the duties, for one catalog. */
+typedef struct {
+    Keeper *keeper;
+    GbIo io; /* canceled to stop them */
+    Runner runners[COUNT_OF(duties)];
+} Crew;
+
+static bool should_stop(const Runner *runner)
+{
+    return shutdown_requested() || runner->context.io->canceled;
+}
 
 static void report_failure(Runner *runner, const GbError *error)
 {
     int64_t now = clock_monotonic();
     bool is_repeat = strcmp(error->message, runner->logged.message) == 0 &&
                      now - runner->logged_at < REPEAT_INTERVAL;
-    if (is_repeat || shutdown_requested())
+    if (is_repeat || should_stop(runner))
         return;
 
     log_failure(error, "%s failed, and will be tried again", runner->duty->activity);
@@ -85,12 +115,23 @@ static bool check_store(Runner *runner, GbError *error)
     return false;
 }
 
+static void rest(const Runner *runner)
+{
+    const Duty *duty = runner->duty;
+    if (duty->answers_calls) {
+        catalog_wait_for_work(runner->context.catalog, duty->interval);
+        return;
+    }
+    for (int64_t left = duty->interval; left > 0 && !should_stop(runner); left -= GB_SECOND)
+        shutdown_wait(GB_MIN(left, GB_SECOND));
+}
+
 static void *run_duty(void *argument)
 {
     Runner *runner = argument;
     const Duty *duty = runner->duty;
 
-    while (!shutdown_requested()) {
+    while (!should_stop(runner)) {
         bool has_more = false;
         GbError error;
         runner->context.arena = arena_create();
@@ -98,47 +139,67 @@ static void *run_duty(void *argument)
             report_failure(runner, &error);
         arena_destroy(runner->context.arena);
 
-        if (has_more)
-            continue;
-        if (duty->answers_calls)
-            catalog_wait_for_work(runner->context.catalog, duty->interval);
-        else
-            shutdown_wait(duty->interval);
+        if (!has_more)
+            rest(runner);
     }
     return NULL;
 }
 
-bool keeper_run(const GbKeeperOptions *options, GbError *error)
+static void *start_crew(void *context, const GbServedCatalog *served)
 {
-    GbStore *store = store_open(options->store, error);
-    if (!store)
-        return false;
-
-    GbIo io = {0};
-    Runner runners[COUNT_OF(duties)] = {0};
+    Keeper *keeper = context;
+    Crew *crew = ARENA_NEW(served->arena, Crew);
+    crew->keeper = keeper;
     for (size_t i = 0; i < COUNT_OF(duties); i++) {
-        GbCatalog *catalog = catalog_open(options->catalog, duties[i].application);
-        runners[i].duty = &duties[i];
-        runners[i].store_url = options->store;
-        runners[i].context = (GbDutyContext){.catalog = catalog, .store = store, .io = &io};
-        if (pthread_create(&runners[i].thread, NULL, run_duty, &runners[i]) != 0)
+        Runner *runner = &crew->runners[i];
+        GbCatalog *catalog = catalog_open(served->login, duties[i].application);
+        *runner = (Runner){
+            .duty = &duties[i],
+            .context = {.catalog = catalog, .store = keeper->store, .io = &crew->io},
+            .store_url = keeper->store_url,
+        };
+        if (pthread_create(&runner->thread, NULL, run_duty, runner) != 0)
             arena_exhausted(0);
     }
+    return crew;
+}
 
-    log_info("the keeper has started");
-    while (!shutdown_wait(GB_MINUTE))
-        continue;
-
-    io.canceled = true;
-    bool was_refused = false;
-    for (size_t i = 0; i < COUNT_OF(duties); i++) {
-        pthread_join(runners[i].thread, NULL);
-        catalog_close(runners[i].context.catalog);
-        if (runners[i].refusal.kind != GB_OK) {
-            *error = runners[i].refusal;
-            was_refused = true;
-        }
+static void stop_crew(void *work)
+{
+    Crew *crew = work;
+    crew->io.canceled = true;
+    for (Runner *runner = crew->runners; runner < crew->runners + COUNT_OF(duties); runner++) {
+        pthread_join(runner->thread, NULL);
+        catalog_close(runner->context.catalog);
+        if (runner->refusal.kind != GB_OK)
+            crew->keeper->refusal = runner->refusal;
     }
-    store_close(store);
-    return !was_refused;
+}
+
+bool keeper_run(const GbKeeperOptions *options, GbError *error)
+{
+    Keeper keeper = {.store = store_open(options->store, error), .store_url = options->store};
+    if (!keeper.store)
+        return false;
+
+    GbCatalogSet crews = {
+        .login = options->catalog, .start = start_crew, .stop = stop_crew, .context = &keeper};
+    catalog_set_open(&crews);
+    log_info("the keeper has started");
+
+    /* The duties report a catalog that cannot be reached. */
+    GbCatalog *first = catalog_open(options->catalog, "gobble keeper");
+    do
+        catalog_set_follow(&crews, first, error);
+    while (!shutdown_wait(FOLLOW_INTERVAL));
+    catalog_close(first);
+
+    /* One crew may be waiting for another's turn at building. */
+    for (size_t i = 0; i < crews.served.count; i++)
+        ((Crew *)crews.served.items[i].work)->io.canceled = true;
+    catalog_set_close(&crews);
+    store_close(keeper.store);
+
+    *error = keeper.refusal;
+    return keeper.refusal.kind == GB_OK;
 }

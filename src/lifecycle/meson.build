@@ -12,6 +12,7 @@ core_sources += files(
   'journal.c',
   'journal_object.c',
   'keeper.c',
+  'logs.c',
   'mend.c',
   'merge_plan.c',
   'objects.c',

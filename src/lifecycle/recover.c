@@ -2,12 +2,11 @@
 
 #include "common/failpoint.h"
 #include "common/intern.h"
-#include "lifecycle/inventory.h"
 #include "lifecycle/journal_object.h"
 #include "lifecycle/objects.h"
 
 typedef struct {
-    GbDutyContext context; /* its arena lasts for one dataset */
+    GbDutyContext context; /* its arena and its catalog are those of one dataset */
     const GbRecoveryListener *listener;
     GbInternTable known_keys;
 } Recovery;
@@ -70,21 +69,30 @@ static void note_keys(Recovery *recovery, const GbKeyList *keys)
         intern_add(&recovery->known_keys, bytes_of(keys->items[i]));
 }
 
-static bool recover_dataset(Recovery *recovery, const char *state_key, GbError *error)
+static bool store_dataset(Recovery *recovery, GbRecoveredDataset *dataset, bool has_own_database,
+                          GbError *error)
 {
     const GbRecoveryListener *listener = recovery->listener;
-    GbCatalog *catalog = recovery->context.catalog;
+    GbCatalog *catalog =
+        listener->ensure_tenant(listener->context, dataset->state->tenant, has_own_database, error);
+    recovery->context.catalog = catalog;
+    return catalog && catalog_begin(catalog, error) &&
+           catalog_finish(catalog, insert_dataset(recovery, dataset, error), error);
+}
+
+static bool recover_dataset(Recovery *recovery, GbCatalog *first, const GbStoredEntry *entry,
+                            GbError *error)
+{
+    const GbRecoveryListener *listener = recovery->listener;
     GbDatasetState state = {0};
     arena_reset(recovery->context.arena);
-    if (!journal_object_read(&recovery->context, state_key, &state.json, error))
+    if (!journal_object_read(&recovery->context, entry->key, &state.json, error))
         return pass_over(recovery, "a dataset is left out", error);
 
     GbRecoveredDataset dataset = {.state = &state};
-    if (!catalog_describe_state(catalog, recovery->context.arena, &state, error) ||
-        !listener->ensure_tenant(listener->context, state.tenant, error) ||
-        !catalog_begin(catalog, error) ||
-        !catalog_finish(catalog, insert_dataset(recovery, &dataset, error), error))
-        return error_context(error, "%s", state_key);
+    if (!catalog_describe_state(first, recovery->context.arena, &state, error) ||
+        !store_dataset(recovery, &dataset, entry->catalog > 0, error))
+        return error_context(error, "%s", entry->key);
 
     note_keys(recovery, &state.published);
     note_keys(recovery, &state.retired);
@@ -92,20 +100,18 @@ static bool recover_dataset(Recovery *recovery, const char *state_key, GbError *
     return true;
 }
 
-bool recover_catalog(const GbDutyContext *context, const char *epoch,
+bool recover_catalog(const GbDutyContext *context, const GbEpochChoice *epochs,
                      const GbRecoveryListener *listener, GbError *error)
 {
-    const char *own_epoch = NULL;
-    GbInventory inventory;
-    if (!catalog_own_epoch(context->catalog, context->arena, &own_epoch, error) ||
-        !inventory_take(context, own_epoch, epoch, &inventory, error))
+    GbInventory inventory = {0};
+    if (!inventory_take(context, epochs, &inventory, error))
         return false;
 
     Recovery recovery = {*context, listener, {.arena = context->arena}};
     recovery.context.arena = arena_create();
     bool recovered = true;
     for (size_t i = 0; recovered && i < inventory.states.count; i++)
-        recovered = recover_dataset(&recovery, inventory.states.items[i].key, error);
+        recovered = recover_dataset(&recovery, context->catalog, &inventory.states.items[i], error);
     arena_destroy(recovery.context.arena);
 
     for (size_t i = 0; recovered && i < inventory.segments.count; i++) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/recovery.h"
-#include "lifecycle/duty.h"
+#include "lifecycle/inventory.h"
 
 typedef struct {
     const GbDatasetState *state;
@@ -12,7 +12,8 @@ typedef struct {
 } GbRecoveredDataset;
 
 typedef struct {
-    bool (*ensure_tenant)(void *context, const char *name, GbError *error);
+    /* Gives the tenant's catalog, which lasts until the next call. */
+    GbCatalog *(*ensure_tenant)(void *context, const char *name, bool has_own_database, GbError *error);
     void (*on_dataset)(void *context, const GbRecoveredDataset *dataset);
     /* A state or a record that cannot be read, so that a dataset or a segment is left out. */
     void (*on_damage)(void *context, const char *problem);
@@ -21,7 +22,6 @@ typedef struct {
     void *context;
 } GbRecoveryListener;
 
-/* As the administrator. Each dataset is one transaction, so it may be run again. `epoch` may be
- * NULL. */
-bool recover_catalog(const GbDutyContext *context, const char *epoch,
+/* As the administrator. Each dataset is one transaction, so it may be run again. */
+bool recover_catalog(const GbDutyContext *context, const GbEpochChoice *epochs,
                      const GbRecoveryListener *listener, GbError *error);

@@ -20,7 +20,8 @@ static bool discard(const Sweep *sweep, const GbListed *orphan, GbError *error)
     const GbCollection *collection = sweep->collection;
     if (!collection->is_dry_run &&
         (!failpoint("sweep-deleting", error) ||
-         !store_discard(sweep->context->store, orphan, sweep->context->io, error)))
+         !store_discard(sweep->context->store, orphan, sweep->context->io, error) ||
+         !catalog_count_orphan(sweep->context->catalog, orphan->key, error)))
         return false;
 
     const char *reason = orphan->upload_id ? "abandoned upload" : "orphan";
@@ -45,7 +46,7 @@ static bool sweep_kind(const Sweep *sweep, const GbListing *page, bool uploads, 
         return true;
 
     GbIdList places = {0};
-    bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, &keys, uploads,
+    bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, sweep->collection->scope.tenant, &keys, uploads,
                                       &places, error);
     for (size_t i = 0; swept && i < places.count; i++)
         swept = discard(sweep, &old.items[places.items[i] - 1], error);
@@ -61,7 +62,7 @@ static bool sweep_page(void *context, const GbListing *page, GbError *error)
 
 bool collect_orphans(const GbDutyContext *context, const GbCollection *collection, GbError *error)
 {
-    int64_t grace = collection->grace == GB_POLICY_GRACE ? ORPHAN_GRACE : collection->grace;
+    int64_t grace = collection->scope.grace == GB_POLICY_GRACE ? ORPHAN_GRACE : collection->scope.grace;
     Sweep sweep = {context, collection, clock_now() - grace, arena_create()};
     bool swept = store_list(context->store, sweep_page, &sweep, context->io, error);
     arena_destroy(sweep.scratch);
@@ -79,7 +80,7 @@ bool sweep_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
     *has_more = false;
     bool is_due = false;
-    GbCollection collection = {.grace = GB_POLICY_GRACE, .on_deleted = log_deletion};
+    GbCollection collection = {.scope.grace = GB_POLICY_GRACE, .on_deleted = log_deletion};
     return catalog_claim_sweep(context->catalog, context->arena, &is_due, error) &&
            (!is_due || collect_orphans(context, &collection, error));
 }

@@ -17,10 +17,15 @@ GbArena *arena_in_current_context(void)
     return callback->arg;
 }
 
-void raise_error(const GbError *error)
+int error_code(const GbError *error)
 {
     const char *state = error_sqlstate(error);
-    ereport(ERROR, errcode(MAKE_SQLSTATE(state[0], state[1], state[2], state[3], state[4])),
+    return MAKE_SQLSTATE(state[0], state[1], state[2], state[3], state[4]);
+}
+
+void raise_error(const GbError *error)
+{
+    ereport(ERROR, errcode(error_code(error)),
             errmsg("%s", error->message), error->hint[0] ? errhint("%s", error->hint) : 0);
 }
 

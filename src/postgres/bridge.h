@@ -12,6 +12,9 @@
 /* An arena that is destroyed when the current memory context is reset or deleted. */
 GbArena *arena_in_current_context(void);
 
+/* Its SQLSTATE, as errcode takes it. */
+int error_code(const GbError *error);
+
 void raise_error(const GbError *error) __attribute__((noreturn));
 
 /*

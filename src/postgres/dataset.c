@@ -2,7 +2,6 @@
 
 #include <access/htup_details.h>
 #include <utils/array.h>
-#include <utils/snapmgr.h>
 #include <utils/syscache.h>
 #include <utils/timestamp.h>
 
@@ -31,8 +30,7 @@ GbTotals dataset_totals(const GbDataset *dataset)
     /* A dataset that is newer than the snapshot is empty, as a table is. */
     GbTotals totals = {0};
     if (statement_run(&statement, dataset->owner, dataset->snapshot, &id) > 0) {
-        totals = (GbTotals){integer_cell(0, 1), integer_cell(0, 2), integer_cell(0, 3),
-                            integer_cell(0, 4)};
+        totals = (GbTotals){integer_cell(0, 1), integer_cell(0, 2), integer_cell(0, 3)};
     }
     SPI_finish();
     return totals;
@@ -147,11 +145,7 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
                                     .types = {TIMESTAMPTZOID}};
     Datum now = TimestampTzGetDatum(GetCurrentTimestamp());
 
-    /* Unlike the latest snapshot, a new catalog snapshot can be taken in a parallel query. */
-    InvalidateCatalogSnapshot();
-    Snapshot latest = RegisterSnapshot(GetCatalogSnapshot(InvalidOid));
-
-    size_t count = statement_run(&statement, dataset->owner, latest, &now);
+    size_t count = statement_run_on_latest(&statement, dataset->owner, &now);
     GbWorkerAddresses workers = {ARENA_ARRAY(arena, GbWorkerAddress, count), count, count};
     for (size_t row = 0; row < count; row++) {
         workers.items[row] = (GbWorkerAddress){
@@ -161,8 +155,24 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
         };
     }
     SPI_finish();
-    UnregisterSnapshot(latest);
     return workers;
+}
+
+bool dataset_has_neighbours(const GbDataset *dataset)
+{
+    static GbStatement statement = {.text = "SELECT gobble.has_several_tenants()"};
+    statement_run_on_latest(&statement, dataset->owner, NULL);
+    bool has_neighbours = DatumGetBool(datum_cell(0, 1));
+    SPI_finish();
+    return has_neighbours;
+}
+
+void dataset_begin_insert(const GbDataset *dataset)
+{
+    static GbStatement statement = {.text = "SELECT gobble.begin_insert($1)", .types = {INT8OID}};
+    Datum id = Int64GetDatum(dataset->id);
+    statement_run(&statement, dataset->owner, InvalidSnapshot, &id);
+    SPI_finish();
 }
 
 /* Measuring visits every hot batch, so a backend counts down from its last figure for a second. */

@@ -20,7 +20,6 @@ typedef struct {
 
 /* Of the published segments. */
 typedef struct {
-    int64 tenant_id;
     int64 segment_count;
     int64 row_count;
     int64 bytes;
@@ -56,6 +55,12 @@ void dataset_append_blob(const GbDataset *dataset, const GbBatchRef *batch, GbBu
 
 /* Those alive now, whatever the snapshot; the newest first. */
 GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset);
+
+/* Whether its database has other tenants. */
+bool dataset_has_neighbours(const GbDataset *dataset);
+
+/* Before a statement's first batch. A tenant that may not write now is an error. */
+void dataset_begin_insert(const GbDataset *dataset);
 
 /* Returns the id of the batch's first event. A full hot tail is an error. */
 int64 dataset_add_batch(const GbDataset *dataset, const GbBatch *batch, int64 ingest_time);

@@ -1,9 +1,11 @@
 /*
  * The extension's entry points. A query passes through its folders in this order:
  *
- *   translate/   which expressions workers evaluate exactly as PostgreSQL does, and their form
- * there plan/        paths and estimates; the outcome is a GbScanSpec in the plan scan/        the
- * catalog read, the conversation with a worker, EXPLAIN and ANALYZE
+ *   access/     privileges, row filters and quotas
+ *   translate/  which expressions workers evaluate exactly as PostgreSQL does, and how
+ *   plan/       paths and estimates; the outcome is a GbScanSpec in the plan
+ *   scan/       the catalog read, the conversation with a worker, EXPLAIN and ANALYZE
+ *   observe/    its entry in the query log
  *
  * INSERT, COPY and DELETE are in write/.
  */
@@ -17,6 +19,8 @@
 #include "postgres/settings.h"
 #include "postgres/write/delete.h"
 #include "postgres/write/write.h"
+#include "postgres/access/row_filter.h"
+#include "postgres/observe/watch.h"
 
 PG_MODULE_MAGIC;
 
@@ -26,6 +30,8 @@ void _PG_init(void)
 {
     bridge_install();
     settings_define();
+    row_filter_install();
+    watch_install();
 }
 
 Datum gobble_wrapper_handler(PG_FUNCTION_ARGS)
@@ -41,7 +47,7 @@ Datum gobble_wrapper_handler(PG_FUNCTION_ARGS)
     routine->BeginForeignScan = scan_begin;
     routine->IterateForeignScan = scan_iterate;
     routine->ReScanForeignScan = scan_stop;
-    routine->EndForeignScan = scan_stop;
+    routine->EndForeignScan = scan_end;
     routine->ExplainForeignScan = scan_explain;
     routine->AnalyzeForeignTable = scan_analyze;
 

@@ -7,6 +7,7 @@ List *spec_to_list(const GbScanSpec *spec)
     void *members[] = {
         list_make1_oid(spec->table),
         makeInteger((int)spec->varno),
+        makeBoolean(spec->is_filtered),
         spec->filters,
         spec->hints,
         makeBoolean(spec->aggregates),
@@ -35,6 +36,7 @@ GbScanSpec spec_from_list(List *list)
     GbScanSpec spec;
     spec.table = linitial_oid(list_nth(list, next++));
     spec.varno = ((Integer *)list_nth(list, next++))->ival;
+    spec.is_filtered = ((Boolean *)list_nth(list, next++))->boolval;
     spec.filters = list_nth(list, next++);
     spec.hints = list_nth(list, next++);
     spec.aggregates = ((Boolean *)list_nth(list, next++))->boolval;

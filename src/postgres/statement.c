@@ -3,6 +3,7 @@
 #include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/multirangetypes.h>
+#include <utils/snapmgr.h>
 #include <utils/timestamp.h>
 
 #include "postgres/datum.h"
@@ -38,6 +39,16 @@ uint64 statement_run(GbStatement *statement, Oid owner, Snapshot snapshot, Datum
 
     SetUserIdAndSecContext(user, restrictions);
     return SPI_processed;
+}
+
+uint64 statement_run_on_latest(GbStatement *statement, Oid owner, Datum *arguments)
+{
+    /* Unlike the latest snapshot, a new catalog snapshot can be taken in a parallel query. */
+    InvalidateCatalogSnapshot();
+    Snapshot latest = RegisterSnapshot(GetCatalogSnapshot(InvalidOid));
+    uint64 count = statement_run(statement, owner, latest, arguments);
+    UnregisterSnapshot(latest);
+    return count;
 }
 
 Datum datum_cell(uint64 row, int column)

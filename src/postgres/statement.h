@@ -21,6 +21,9 @@ typedef struct {
 /* Returns the number of rows, which last until SPI_finish. With no snapshot it may write. */
 uint64 statement_run(GbStatement *statement, Oid owner, Snapshot snapshot, Datum *arguments);
 
+/* The same, for a reader of what is true now rather than in the query's snapshot. */
+uint64 statement_run_on_latest(GbStatement *statement, Oid owner, Datum *arguments);
+
 /* Columns count from 1. A NULL is an error. */
 Datum datum_cell(uint64 row, int column);
 int64 integer_cell(uint64 row, int column);

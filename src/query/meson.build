@@ -5,6 +5,7 @@ core_sources += files(
   'predicate.c',
   'protocol.c',
   'query.c',
+  'task.c',
   'task_codec.c',
   'zone.c',
 )

@@ -35,12 +35,9 @@ bool message_read_header(GbBytes header, GbMessageKind *kind, size_t *body_size,
     return true;
 }
 
-/* The stats are all counters, and travel in the order of their declaration. */
-typedef uint64_t Counters[sizeof(GbTaskStats) / sizeof(uint64_t)];
-
 void stats_encode(GbBuffer *out, const GbTaskStats *stats)
 {
-    Counters counters;
+    GbTaskCounters counters;
     memcpy(counters, stats, sizeof(counters));
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         buffer_put_varint(out, counters[i]);
@@ -48,7 +45,7 @@ void stats_encode(GbBuffer *out, const GbTaskStats *stats)
 
 GbTaskStats stats_decode(GbCursor *cursor)
 {
-    Counters counters;
+    GbTaskCounters counters;
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         counters[i] = cursor_varint(cursor);
 

@@ -37,11 +37,16 @@ void message_finish(GbBuffer *out, size_t start);
 /* Reads GB_MESSAGE_HEADER_SIZE bytes. Fails on an unknown kind or a body past the limit. */
 bool message_read_header(GbBytes header, GbMessageKind *kind, size_t *body_size, GbError *error);
 
-/* Decoders borrow text from their input, and report a short or damaged one through the cursor. */
-void task_encode(GbBuffer *out, const GbTask *task);
+/* Signs the task with the worker's secret, as that announced it in the catalog. */
+void task_encode(GbBuffer *out, const GbTask *task, const char *secret, int64_t now);
 
-/* Reads no further than a wrong secret. That is GB_ERROR_UNAVAILABLE, as the worker has changed. */
-GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *error);
+/*
+ * Reads no further than a wrong signature, which is GB_ERROR_UNAVAILABLE as the worker has changed.
+ * Also refuses a task that is old, or that names an object of another tenant.
+ *
+ * Decoders borrow text from their input, and report a short or damaged one through the cursor.
+ */
+GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, int64_t now, GbError *error);
 
 void stats_encode(GbBuffer *out, const GbTaskStats *stats);
 GbTaskStats stats_decode(GbCursor *cursor);

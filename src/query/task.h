@@ -45,15 +45,35 @@ static inline GbRun batch_event_ids(const GbBatchRef *batch)
     return (GbRun){batch->first_event_id, batch->first_event_id + (int64_t)batch->row_count - 1};
 }
 
+typedef GB_ARRAY(int64_t) GbTenantIds;
+
 typedef struct {
-    const char *secret; /* the worker's, as it announced it in the catalog */
     int64_t tenant_id;
+    GbTenantIds former_ids; /* under which it has objects from before a recovery */
+    uint64_t max_memory;    /* its quotas; 0 for none */
+    uint64_t max_bytes;
+    uint64_t spent_bytes; /* by the query's earlier tasks */
+
     bool pruning; /* whether anything may be skipped, or settled without being read */
     GbQuery query;
     GB_ARRAY(GbSegmentRef) segments;
     GB_ARRAY(GbBatchRef) batches;
     GbHiddenEvents hidden;
 } GbTask;
+
+/* Whether an object lies in the namespace of the task's tenant. */
+bool task_owns_key(const GbTask *task, const char *key);
+
+enum {
+    GB_MAX_SYNOPSIS_KINDS = 8,
+};
+
+/* What one kind of synopsis did for a query. */
+typedef struct {
+    uint64_t segments_removed; /* by their summaries, with its help */
+    uint64_t blocks_probed;    /* that a test of the filter might have passed, */
+    uint64_t blocks_removed;   /* and that it proved it does not */
+} GbSynopsisEffect;
 
 /* What a worker has done so far for a task. Each segment of it counts in at most one way. */
 typedef struct {
@@ -66,4 +86,14 @@ typedef struct {
     uint64_t bytes_read; /* of data and synopses, cached or not */
     uint64_t object_requests;
     uint64_t unusable_synopses; /* missing, damaged or of an unknown version */
+    uint64_t hot_bytes;
+    uint64_t cache_hits;   /* extents that the range cache had, */
+    uint64_t cache_misses; /* and that it had to fetch */
+    uint64_t cpu_time;
+    GbSynopsisEffect effects[GB_MAX_SYNOPSIS_KINDS];
 } GbTaskStats;
+
+/* The stats are all counters, so they can be taken as these. */
+typedef uint64_t GbTaskCounters[sizeof(GbTaskStats) / sizeof(uint64_t)];
+
+void stats_add(GbTaskStats *total, const GbTaskStats *more);

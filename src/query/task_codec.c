@@ -1,9 +1,13 @@
+#include "common/clock.h"
 #include "query/expr_codec.h"
 #include "query/protocol.h"
 
+/* It allows for the two machines' clocks to differ. */
+#define TASK_LIFETIME GB_MINUTE
+
 enum {
     /* Of everything in protocol.h. Both ends must have the same. */
-    PROTOCOL_VERSION = 2,
+    PROTOCOL_VERSION = 3,
 };
 
 static void encode_optional(GbBuffer *out, const GbExpr *expr)
@@ -137,11 +141,16 @@ static GbBatchRef decode_batch(GbCursor *cursor)
     return batch;
 }
 
-void task_encode(GbBuffer *out, const GbTask *task)
+static void encode_signed_part(GbBuffer *out, const GbTask *task)
 {
-    buffer_put_varint(out, PROTOCOL_VERSION);
-    buffer_put_sized(out, bytes_of(task->secret));
     buffer_put_signed(out, task->tenant_id);
+    buffer_put_varint(out, task->former_ids.count);
+    for (size_t i = 0; i < task->former_ids.count; i++)
+        buffer_put_signed(out, task->former_ids.items[i]);
+    buffer_put_varint(out, task->max_memory);
+    buffer_put_varint(out, task->max_bytes);
+    buffer_put_varint(out, task->spent_bytes);
+
     buffer_put_u8(out, task->pruning);
     encode_query(out, &task->query);
 
@@ -157,35 +166,82 @@ void task_encode(GbBuffer *out, const GbTask *task)
     runs_encode(out, &task->hidden.times);
 }
 
-GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, GbError *error)
+void task_encode(GbBuffer *out, const GbTask *task, const char *secret, int64_t now)
+{
+    buffer_put_varint(out, PROTOCOL_VERSION);
+    buffer_append(out, &(GbSha256){0}, GB_SHA256_SIZE);
+
+    size_t start = out->length;
+    buffer_put_signed(out, now + TASK_LIFETIME);
+    encode_signed_part(out, task);
+
+    GbBytes signed_part = {out->data + start, out->length - start};
+    GbSha256 signature = hash_sign(bytes_of(secret), signed_part);
+    memcpy(out->data + start - GB_SHA256_SIZE, signature.bytes, GB_SHA256_SIZE);
+}
+
+static GbTask *decode_signed_part(GbArena *arena, GbCursor *cursor)
+{
+    GbTask *task = ARENA_NEW(arena, GbTask);
+    task->tenant_id = cursor_signed(cursor);
+    for (size_t left = cursor_count(cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &task->former_ids, cursor_signed(cursor));
+    task->max_memory = cursor_varint(cursor);
+    task->max_bytes = cursor_varint(cursor);
+    task->spent_bytes = cursor_varint(cursor);
+
+    task->pruning = cursor_u8(cursor);
+    task->query = decode_query(arena, cursor);
+    for (size_t left = cursor_count(cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &task->segments, decode_segment(arena, cursor));
+    for (size_t left = cursor_count(cursor); left > 0; left--)
+        ARRAY_PUSH(arena, &task->batches, decode_batch(cursor));
+    task->hidden.ids = runs_decode(arena, cursor);
+    task->hidden.times = runs_decode(arena, cursor);
+    return task;
+}
+
+static bool check_envelope(GbCursor *cursor, const char *secret, int64_t now, GbError *error)
+{
+    if (cursor_varint(cursor) != PROTOCOL_VERSION) {
+        error_fill(error, GB_ERROR_UNSUPPORTED,
+                   "the worker is of another version than the extension");
+        return error_hint(error, "Run the same release of both.");
+    }
+
+    GbBytes given = cursor_take(cursor, GB_SHA256_SIZE);
+    GbCursor rest = *cursor;
+    GbSha256 right = hash_sign(bytes_of(secret), cursor_take(&rest, rest.left));
+    if (!secrets_equal(given, (GbBytes){(const char *)right.bytes, GB_SHA256_SIZE}))
+        return error_set(error, GB_ERROR_UNAVAILABLE, "the task was not meant for this worker");
+
+    if (cursor_signed(cursor) < now) {
+        error_fill(error, GB_ERROR_UNAVAILABLE, "the task had expired when the worker got it");
+        return error_hint(error, "Check the clocks of PostgreSQL's machine and the worker's.");
+    }
+    return true;
+}
+
+static bool check_keys(const GbTask *task, GbError *error)
+{
+    for (size_t i = 0; i < task->segments.count; i++) {
+        const GbSegmentRef *segment = &task->segments.items[i];
+        if (!task_owns_key(task, segment->key) || !task_owns_key(task, segment->synopsis_key))
+            return error_set(error, GB_ERROR_FORBIDDEN, "the task names another tenant's object");
+    }
+    return true;
+}
+
+GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, int64_t now, GbError *error)
 {
     GbCursor cursor = cursor_over(body);
-    if (cursor_varint(&cursor) != PROTOCOL_VERSION) {
-        error_set(error, GB_ERROR_UNSUPPORTED,
-                  "the worker is of another version than the extension");
-        error_hint(error, "Run the same release of both.");
+    if (!check_envelope(&cursor, secret, now, error))
         return NULL;
-    }
-    if (!secrets_equal(cursor_sized(&cursor), bytes_of(secret))) {
-        error_set(error, GB_ERROR_UNAVAILABLE, "the task was not meant for this worker");
-        return NULL;
-    }
 
-    GbTask *task = ARENA_NEW(arena, GbTask);
-    task->secret = secret;
-    task->tenant_id = cursor_signed(&cursor);
-    task->pruning = cursor_u8(&cursor);
-    task->query = decode_query(arena, &cursor);
-    for (size_t left = cursor_count(&cursor); left > 0; left--)
-        ARRAY_PUSH(arena, &task->segments, decode_segment(arena, &cursor));
-    for (size_t left = cursor_count(&cursor); left > 0; left--)
-        ARRAY_PUSH(arena, &task->batches, decode_batch(&cursor));
-    task->hidden.ids = runs_decode(arena, &cursor);
-    task->hidden.times = runs_decode(arena, &cursor);
-
+    GbTask *task = decode_signed_part(arena, &cursor);
     if (!cursor_finished(&cursor)) {
         error_set(error, GB_ERROR_INVALID, "the task is damaged, or nested too deeply");
         return NULL;
     }
-    return task;
+    return check_keys(task, error) ? task : NULL;
 }

@@ -207,6 +207,7 @@ static bool fetch_misses(Lookup *lookup, GbError *error)
 static bool finish(Lookup *lookup, GbError *error)
 {
     copy_release(lookup->copy);
+    lookup->io->extents_fetched += lookup->misses.count;
     bool fetched = lookup->misses.count == 0 || fetch_misses(lookup, error);
     arena_destroy(lookup->scratch);
     return fetched;
@@ -223,6 +224,7 @@ static void look_up(Lookup *lookup, GbArena *arena, GbCacheRead *read, bool opti
     char *into = arena_alloc(arena, read->extent.length, 1);
     read->bytes = (GbBytes){into, read->extent.length};
     lookup->io->bytes_read += read->extent.length;
+    lookup->io->extents_read++;
     if (read->extent.length == 0 || read_copy(copy_of(lookup, read->key), into, read))
         return;
 

@@ -88,7 +88,7 @@ static Shares atom_shares(GbArena *arena, const GbSegmentRef *segment, const GbE
     double present = summary_has(&summary, GB_KIND_SPARSE) ? SPARSE_PRESENT_SHARE : 1;
     GbDatum absent = value_read(arena, (GbValue){0}, field->reading);
     add_share(&shares, atom_test(atom, absent), 1 - present, 0);
-    add_share(&shares, summary_judge(arena, &summary, atom), present, true_share);
+    add_share(&shares, summary_judge(arena, &summary, atom, NULL), present, true_share);
     return shares;
 }
 

@@ -95,7 +95,8 @@ bool summary_open(const GbSegmentRef *segment, GbBytes path, GbSummary *summary)
     return false;
 }
 
-GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom)
+GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom,
+                       unsigned *helpers)
 {
     GbTruths truths = GB_ANY_TRUTH;
     if (bytes_equal(atom_field(atom)->path, bytes_of(GB_PATH_EVENT_TIME))) {
@@ -104,8 +105,13 @@ GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *a
     }
 
     for (GbKindNumber kind = 0; kind < GB_KIND_COUNT; kind++) {
-        if (summary_has(summary, kind) && synopsis_kinds[kind]->judge)
-            truths &= synopsis_kinds[kind]->judge(arena, summary, atom);
+        if (!summary_has(summary, kind) || !synopsis_kinds[kind]->judge)
+            continue;
+
+        GbTruths judged = synopsis_kinds[kind]->judge(arena, summary, atom);
+        truths &= judged;
+        if (helpers && !(judged & GB_TRUE && judged & GB_FALSE))
+            *helpers |= 1U << kind;
     }
     return truths ? truths : GB_ANY_TRUTH;
 }

@@ -28,6 +28,8 @@ typedef enum {
     GB_KIND_COUNT,
 } GbKindNumber;
 
+_Static_assert((int)GB_KIND_COUNT <= (int)GB_MAX_SYNOPSIS_KINDS, "a task's stats count each kind");
+
 typedef struct {
     const GbSegmentRef *segment;
     uint64_t base;                   /* where the field's part of the synopsis object starts */
@@ -114,8 +116,12 @@ GbBytes summary_encode(GbArena *arena, const GbSummary *summary, GbBytes path);
  */
 bool summary_open(const GbSegmentRef *segment, GbBytes path, GbSummary *summary);
 
-/* What the sections prove together, with the segment's time range. */
-GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom);
+/*
+ * What the sections prove together, with the segment's time range. Unless `helpers` is NULL, it sets
+ * there the bit of each kind that ruled out true or false.
+ */
+GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom,
+                       unsigned *helpers);
 
 /* Asks for an extent of the field's part of the synopsis object. */
 void probe_read(GbProbe *probe, GbExtent extent);

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     GbProbe probe;
     const GbSynopsisKind *kind;
+    GbSynopsisEffect *effect;
     Segment *segment;
     Finding *finding;
 } Pending;
@@ -117,7 +118,7 @@ static Segment start_segment(Pruner *pruner, const GbSegmentRef *ref, GbBlockVer
         const GbExpr *atom = pruner->atoms.items[i];
         Finding *finding = &segment.findings[i];
         verdicts->unusable |= !summary_open(ref, atom_field(atom)->path, &finding->summary);
-        finding->truths = summary_judge(pruner->scratch, &finding->summary, atom);
+        finding->truths = summary_judge(pruner->scratch, &finding->summary, atom, NULL);
     }
     arena_reset(pruner->scratch);
 
@@ -162,6 +163,7 @@ static void plan_atom(Pruner *pruner, GbProbeRound round, Segment *segment, size
                       .summary = &finding->summary,
                       .atom = pruner->atoms.items[atom]},
             .kind = kind,
+            .effect = &segment->verdicts->effects[number],
             .segment = segment,
             .finding = finding,
         };
@@ -170,8 +172,17 @@ static void plan_atom(Pruner *pruner, GbProbeRound round, Segment *segment, size
     }
 }
 
+static uint64_t count_possible(const Pending *pending)
+{
+    uint64_t count = 0;
+    for (size_t block = 0; block < pending->segment->ref->block_count; block++)
+        count += (pending->finding->blocks[block] & GB_TRUE) != 0;
+    return count;
+}
+
 static void apply_probe(Pending *pending, const GbCacheRead *results)
 {
+    uint64_t possible = count_possible(pending);
     GbProbe *probe = &pending->probe;
     bool is_usable = true;
     for (size_t i = 0; i < probe->reads.count; i++) {
@@ -182,6 +193,9 @@ static void apply_probe(Pending *pending, const GbCacheRead *results)
         pending->segment->verdicts->unusable = true;
         return;
     }
+
+    pending->effect->blocks_probed += possible;
+    pending->effect->blocks_removed += possible - count_possible(pending);
 
     Finding *finding = pending->finding;
     finding->is_served = pending->kind->round != GB_ROUND_GROUPS;

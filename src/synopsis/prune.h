@@ -7,6 +7,7 @@
 typedef struct {
     GbVerdict *blocks; /* one for each block of the segment */
     bool unusable;     /* a synopsis was missing, damaged or of an unknown version */
+    GbSynopsisEffect effects[GB_MAX_SYNOPSIS_KINDS];
 } GbBlockVerdicts;
 
 /*

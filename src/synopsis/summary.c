@@ -8,6 +8,7 @@
 typedef struct {
     GbArena *arena;
     const GbSegmentRef *segment;
+    unsigned helpers;
 } Judge;
 
 typedef struct {
@@ -54,15 +55,27 @@ GbVerdict verdict_of(GbTruths truths)
 
 static GbTruths judge_atom(void *context, const GbExpr *atom)
 {
-    const Judge *judge = context;
+    Judge *judge = context;
     GbSummary summary;
     summary_open(judge->segment, atom_field(atom)->path, &summary);
-    return summary_judge(judge->arena, &summary, atom);
+    return summary_judge(judge->arena, &summary, atom, &judge->helpers);
 }
 
 GbVerdict summary_verdict(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter)
 {
-    return verdict_of(predicate_truths(filter, judge_atom, &(Judge){arena, segment}));
+    return verdict_of(predicate_truths(filter, judge_atom, &(Judge){arena, segment, 0}));
+}
+
+bool summary_rules_out(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter,
+                       GbSynopsisEffect *effects)
+{
+    Judge judge = {arena, segment, 0};
+    if (verdict_of(predicate_truths(filter, judge_atom, &judge)) != GB_MATCH_NONE)
+        return false;
+
+    for (GbKindNumber kind = 0; kind < GB_KIND_COUNT; kind++)
+        effects[kind].segments_removed += (judge.helpers >> kind) & 1;
+    return true;
 }
 
 bool summary_is_usable(const GbSegmentRef *segment, GbBytes path)

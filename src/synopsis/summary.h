@@ -26,6 +26,10 @@ GbPathList summary_paths_wanted(GbArena *arena, const GbQuery *query);
 /* Judges by the segment's time range and summaries. A NULL filter matches all. */
 GbVerdict summary_verdict(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter);
 
+/* Whether that verdict is none. If so, the segment counts for each kind that helped. */
+bool summary_rules_out(GbArena *arena, const GbSegmentRef *segment, const GbExpr *filter,
+                       GbSynopsisEffect *effects);
+
 /* False if the path's summary is missing, damaged or of an unknown version. */
 bool summary_is_usable(const GbSegmentRef *segment, GbBytes path);
 

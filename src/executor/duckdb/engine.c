@@ -1,8 +1,10 @@
 #include "executor/duckdb/engine.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include "common/clock.h"
+#include "common/quantity.h"
 #include "executor/duckdb/database.h"
 #include "executor/duckdb/statement.h"
 #include "executor/duckdb/table_function.h"
@@ -11,21 +13,29 @@ struct GbEngine {
     duckdb_database database;
 };
 
+/* DuckDB limits memory only for a whole database, so a session under a quota has one of its own. */
 struct GbEngineSession {
+    const GbEngine *shared;
+    GbEngine own;
+    uint64_t quota;       /* that `own` was opened for; 0 while it is closed */
+    pthread_mutex_t lock; /* against an interrupt while the connection is replaced */
     duckdb_connection connection;
 };
 
-static bool prepare_database(GbArena *arena, GbEngine *engine, GbError *error)
+static bool connect_to(const GbEngine *engine, duckdb_connection *connection, GbError *error)
 {
-    GbEngineSession *session = engine_connect(arena, engine, error);
-    if (!session)
-        return false;
+    return duckdb_connect(engine->database, connection) == DuckDBSuccess ||
+           error_set(error, GB_ERROR_UNAVAILABLE, "cannot connect to DuckDB");
+}
 
-    bool prepared = table_function_register(session->connection, error);
-    if (prepared &&
-        duckdb_query(session->connection, "SET lock_configuration = true", NULL) != DuckDBSuccess)
+static bool prepare_database(const GbEngine *engine, GbError *error)
+{
+    duckdb_connection connection = NULL;
+    bool prepared =
+        connect_to(engine, &connection, error) && table_function_register(connection, error);
+    if (prepared && duckdb_query(connection, "SET lock_configuration = true", NULL) != DuckDBSuccess)
         prepared = error_set(error, GB_ERROR_INTERNAL, "cannot lock DuckDB's configuration");
-    engine_disconnect(session);
+    duckdb_disconnect(&connection);
     return prepared;
 }
 
@@ -42,7 +52,7 @@ GbEngine *engine_open(GbArena *arena, size_t threads, uint64_t memory_bytes,
     };
     if (!database_open(settings, COUNT_OF(settings), &engine->database, error))
         return NULL;
-    if (!prepare_database(arena, engine, error)) {
+    if (!prepare_database(engine, error)) {
         engine_close(engine);
         return NULL;
     }
@@ -57,21 +67,48 @@ void engine_close(GbEngine *engine)
 GbEngineSession *engine_connect(GbArena *arena, GbEngine *engine, GbError *error)
 {
     GbEngineSession *session = ARENA_NEW(arena, GbEngineSession);
-    if (duckdb_connect(engine->database, &session->connection) != DuckDBSuccess) {
-        error_set(error, GB_ERROR_UNAVAILABLE, "cannot connect to DuckDB");
-        return NULL;
-    }
-    return session;
+    *session = (GbEngineSession){.shared = engine, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return connect_to(engine, &session->connection, error) ? session : NULL;
 }
 
 void engine_disconnect(GbEngineSession *session)
 {
     duckdb_disconnect(&session->connection);
+    engine_close(&session->own);
 }
 
 void engine_interrupt(GbEngineSession *session)
 {
+    pthread_mutex_lock(&session->lock);
     duckdb_interrupt(session->connection);
+    pthread_mutex_unlock(&session->lock);
+}
+
+/* Under a quota nothing spills, as the disk is shared too. */
+static bool follow_quota(GbEngineSession *session, const GbJob *job, GbError *error)
+{
+    uint64_t quota = job->task->max_memory;
+    if (quota == session->quota && session->connection)
+        return true;
+
+    GbEngine *own = quota ? engine_open(job->arena, job->threads, quota, "", error) : NULL;
+    if (quota && !own)
+        return false;
+
+    pthread_mutex_lock(&session->lock);
+    engine_disconnect(session);
+    session->own = own ? *own : (GbEngine){0};
+    session->quota = quota;
+    bool connected = connect_to(own ? own : session->shared, &session->connection, error);
+    pthread_mutex_unlock(&session->lock);
+    return connected;
+}
+
+static void name_the_quota(const GbJob *job, GbError *error)
+{
+    error_fill(error, GB_ERROR_QUOTA, "the query has reached the tenant's quota query_memory, of %s",
+               quantity_format_size(job->arena, job->task->max_memory));
+    error_fill_hint(error, "Narrow it, or have it make fewer groups.");
 }
 
 static bool report_failure(const char *message, GbError *error)
@@ -174,6 +211,9 @@ static bool run_pending(duckdb_pending_result pending, const GbPlan *plan, GbOut
 bool engine_run(GbEngineSession *session, const GbJob *job, GbScan *scan, GbOutput *output,
                 GbError *error)
 {
+    if (!follow_quota(session, job, error))
+        return false;
+
     const char *sql = statement_of_plan(job->arena, job->plan);
     table_function_offer(job->plan, scan);
 
@@ -193,5 +233,7 @@ bool engine_run(GbEngineSession *session, const GbJob *job, GbScan *scan, GbOutp
     /* A statement given up half-way keeps its threads and memory until the next one starts. */
     if (!succeeded || job->plan->having)
         duckdb_query(session->connection, "SELECT 1", NULL);
+    if (!succeeded && session->quota && error->kind == GB_ERROR_OUT_OF_MEMORY)
+        name_the_quota(job, error);
     return succeeded;
 }

@@ -29,6 +29,7 @@ static void report_unusable(const GbJob *job, const GbSegmentRef *segment, GbTas
     if (stats->unusable_synopses++ == 0) {
         log_warning("a query is slower, as a synopsis of %s is missing, damaged or too new",
                     segment->key);
+        job->caches->suspect->tenant_id = job->task->tenant_id;
         job->caches->suspect->segment_id = segment->id;
     }
 }
@@ -70,6 +71,14 @@ static bool any_block_may_match(const Candidate *candidate)
     return !candidate->blocks;
 }
 
+static void add_effects(GbTaskStats *stats, const GbBlockVerdicts *verdicts)
+{
+    for (size_t kind = 0; kind < GB_MAX_SYNOPSIS_KINDS; kind++) {
+        stats->effects[kind].blocks_probed += verdicts->effects[kind].blocks_probed;
+        stats->effects[kind].blocks_removed += verdicts->effects[kind].blocks_removed;
+    }
+}
+
 /* Judges the blocks of the candidates, and drops those that have none left. */
 static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *candidates,
                              GbTaskStats *stats, GbError *error)
@@ -94,7 +103,7 @@ static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *ca
             candidate.blocks = verdicts->blocks;
             if (verdicts->unusable)
                 report_unusable(job, candidate.segment, stats);
-            verdicts++;
+            add_effects(stats, verdicts++);
         }
         if (any_block_may_match(&candidate))
             candidates->items[kept++] = candidate;

@@ -138,6 +138,7 @@ static bool open_unit(GbScanReader *reader, const GbWorkUnit *unit, OpenUnit *op
                                                job->caches->ranges, job->io);
     } else if (unit_needs_reading(job->plan, unit)) {
         const GbBatchRef *batch = &job->task->batches.items[unit->number];
+        job->meter->hot_bytes += ((const GbBytes *)lru_value(job->blobs[unit->number]))->length;
         reader->held = hot_events(job, unit->number, error);
         if (!reader->held)
             return false;
@@ -240,39 +241,43 @@ static bool build_columns(const GbPlan *plan, const OpenUnit *open, GbChunk *chu
     return true;
 }
 
-/* Leaves the chunk without rows at the end of the scan. */
-static bool read_chunk(GbScanReader *reader, GbChunk *chunk, GbError *error)
+/* Leaves the chunk without rows if none of the unit's pass, or if no unit is found. */
+static bool read_unit(GbScanReader *reader, GbChunk *chunk, bool *found, GbError *error)
 {
     GbScan *scan = reader->scan;
-    for (;;) {
-        lru_release(reader->held);
-        reader->held = NULL;
-        arena_reset(reader->unit_arena);
+    lru_release(reader->held);
+    reader->held = NULL;
+    arena_reset(reader->unit_arena);
 
-        GbWorkUnit unit;
-        bool found = false;
-        if (!schedule_take(scan->schedule, &unit, &found, error))
-            return false;
-        if (!found)
-            return true;
+    GbWorkUnit unit;
+    if (!schedule_take(scan->schedule, &unit, found, error))
+        return false;
+    if (!*found)
+        return true;
 
-        OpenUnit open;
-        bool chosen = choose_rows(reader, &unit, &open, error);
-        schedule_filtered(scan->schedule);
-        if (!chosen)
-            return false;
-        if (open.rows.count > 0)
-            return build_columns(scan->job->plan, &open, chunk, error);
-    }
+    OpenUnit open;
+    bool chosen = choose_rows(reader, &unit, &open, error);
+    schedule_filtered(scan->schedule);
+    return chosen && (open.rows.count == 0 || build_columns(scan->job->plan, &open, chunk, error));
 }
 
 bool scan_read(GbScanReader *reader, GbChunk *chunk)
 {
+    const GbJob *job = reader->scan->job;
     GbError error;
     *chunk = (GbChunk){0};
-    if (read_chunk(reader, chunk, &error))
-        return chunk->row_count > 0;
+    meter_tick(job->meter);
 
-    scan_fail(reader->scan, &error);
-    return false;
+    bool succeeded = true;
+    for (bool found = true; succeeded && found && chunk->row_count == 0;) {
+        turn_begin(job->share);
+        succeeded = read_unit(reader, chunk, &found, &error) &&
+                    meter_check_bytes(job->meter, job->task, job->io->bytes_read, &error);
+        turn_end(job->share);
+    }
+
+    meter_tick(job->meter);
+    if (!succeeded)
+        scan_fail(reader->scan, &error);
+    return succeeded && chunk->row_count > 0;
 }

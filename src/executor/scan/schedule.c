@@ -276,7 +276,15 @@ GbTaskStats schedule_stats(GbSchedule *schedule)
     GbTaskStats stats = schedule->stats;
     pthread_mutex_unlock(&schedule->lock);
 
-    stats.bytes_read = schedule->job->io->bytes_read;
-    stats.object_requests = schedule->job->io->requests;
+    const GbJob *job = schedule->job;
+    meter_tick(job->meter);
+    stats.cpu_time = job->meter->cpu_time;
+    stats.hot_bytes = job->meter->hot_bytes;
+    stats.bytes_read = job->io->bytes_read;
+    stats.object_requests = job->io->requests;
+
+    uint64_t extents = job->io->extents_read;
+    stats.cache_misses = job->io->extents_fetched;
+    stats.cache_hits = extents - GB_MIN(extents, stats.cache_misses);
     return stats;
 }

@@ -7,8 +7,8 @@
 #define SERVICES "/opentelemetry.proto.collector."
 
 static const GbRoute methods[] = {
-    {"POST", SERVICES "logs.v1.LogsService/Export", .handle = route_otlp_logs},
-    {"POST", SERVICES "trace.v1.TraceService/Export", .handle = route_otlp_traces},
+    {"POST", SERVICES "logs.v1.LogsService/Export", GB_NEEDS_INGEST, .handle = route_otlp_logs},
+    {"POST", SERVICES "trace.v1.TraceService/Export", GB_NEEDS_INGEST, .handle = route_otlp_traces},
 };
 
 /* Keeping only these bounds what headers can take. */
@@ -56,7 +56,7 @@ bool call_admit(GbCall *call)
     if (!call->route)
         return error_set(&call->error, GB_ERROR_NOT_FOUND,
                          "only the Export methods of OTLP's logs and traces are served");
-    return request_authenticate(&call->request, &call->error);
+    return request_authenticate(&call->request, call->route->need, &call->error);
 }
 
 bool call_receive(GbCall *call, GbBytes piece)

@@ -2,7 +2,6 @@
 
 #include "common/clock.h"
 #include "common/log.h"
-#include "gateway/kafka/round.h"
 
 #define REPORT_INTERVAL GB_SECOND
 #define RETRY_INTERVAL GB_SECOND
@@ -11,8 +10,7 @@
 
 struct GbKafkaConsumer {
     GbArena *arena;
-    GbGateway *gateway;
-    GbCatalogPool *pool;
+    const GbKafkaHost *host;
     GbKafkaSource source;
     pthread_t thread;
     atomic_bool should_stop;
@@ -67,10 +65,10 @@ static void report(Run *run, const char *state, const GbError *fault)
     }
 
     GbError ignored;
-    GbCatalog *catalog = catalog_pool_take(consumer->pool);
+    GbCatalog *catalog = catalog_pool_take(consumer->host->pool);
     catalog_report_kafka_source(catalog, run->scratch, &consumer->source, &news, &run->partitions,
                                 &ignored);
-    catalog_pool_give_back(consumer->pool, catalog);
+    catalog_pool_give_back(consumer->host->pool, catalog);
 
     run->report_at = clock_monotonic() + REPORT_INTERVAL;
     arena_reset(run->scratch);
@@ -80,10 +78,10 @@ static bool open_client(Run *run, GbError *error)
 {
     GbKafkaConsumer *consumer = run->consumer;
     GbKafkaSettings settings = {0};
-    GbCatalog *catalog = catalog_pool_take(consumer->pool);
+    GbCatalog *catalog = catalog_pool_take(consumer->host->pool);
     bool is_known =
         catalog_kafka_settings(catalog, run->arena, consumer->source.id, &settings, error);
-    catalog_pool_give_back(consumer->pool, catalog);
+    catalog_pool_give_back(consumer->host->pool, catalog);
 
     run->client = is_known ? kafka_open(&settings, consumer->source.topic, error) : NULL;
     return run->client;
@@ -109,10 +107,10 @@ static bool take_share(Run *run, const char *cluster_id, GbError *error)
     else if (!kafka_ask_ends(run->client, &all, error))
         return false;
 
-    GbCatalog *catalog = catalog_pool_take(consumer->pool);
+    GbCatalog *catalog = catalog_pool_take(consumer->host->pool);
     bool is_open =
         catalog_open_kafka_partitions(catalog, run->arena, source, cluster_id, &all, error);
-    catalog_pool_give_back(consumer->pool, catalog);
+    catalog_pool_give_back(consumer->host->pool, catalog);
     if (!is_open)
         return false;
     source->starts_at_end = false;
@@ -192,7 +190,7 @@ static bool consume_round(Run *run, GbError *error)
 static bool run_client(GbKafkaConsumer *consumer)
 {
     Run run = {.consumer = consumer, .arena = arena_create(), .scratch = arena_create()};
-    round_start(&run.round, consumer->gateway, &consumer->source, &run.partitions);
+    round_start(&run.round, consumer->host, &consumer->source, &run.partitions);
 
     GbError error;
     bool is_well =
@@ -221,16 +219,16 @@ static void *run_consumer(void *context)
     return NULL;
 }
 
-GbKafkaConsumer *consumer_start(GbGateway *gateway, GbCatalogPool *pool,
+GbKafkaConsumer *consumer_start(const GbKafkaHost *host,
                                 const GbKafkaSource *source, GbError *error)
 {
     GbArena *arena = arena_create();
     GbKafkaConsumer *consumer = ARENA_NEW(arena, GbKafkaConsumer);
     *consumer = (GbKafkaConsumer){
-        .arena = arena, .gateway = gateway, .pool = pool, .source = *source, .state = "waiting"};
+        .arena = arena, .host = host, .source = *source, .state = "waiting"};
 
     GbKafkaSource *copy = &consumer->source;
-    copy->parsing.limits = gateway->limits;
+    copy->parsing.limits = host->gateway->limits;
     const char **strings[] = {
         &copy->dataset,
         &copy->name,

@@ -7,13 +7,12 @@
 #pragma once
 
 #include "catalog/kafka.h"
-#include "catalog/pool.h"
-#include "gateway/route.h"
+#include "gateway/kafka/round.h"
 
 typedef struct GbKafkaConsumer GbKafkaConsumer;
 
-/* Copies the source. */
-GbKafkaConsumer *consumer_start(GbGateway *gateway, GbCatalogPool *pool,
+/* Borrows the host, and copies the source. */
+GbKafkaConsumer *consumer_start(const GbKafkaHost *host,
                                 const GbKafkaSource *source, GbError *error);
 
 const GbKafkaSource *consumer_source(const GbKafkaConsumer *consumer);

@@ -12,11 +12,11 @@
 /* How long a record waits for company. It keeps a slow topic from making a batch of each. */
 #define ROUND_TIME (200 * GB_MILLISECOND)
 
-void round_start(GbKafkaRound *round, GbGateway *gateway, const GbKafkaSource *source,
+void round_start(GbKafkaRound *round, const GbKafkaHost *host, const GbKafkaSource *source,
                  GbKafkaPartitions *partitions)
 {
     *round = (GbKafkaRound){
-        .gateway = gateway,
+        .host = host,
         .source = source,
         .partitions = partitions,
         .reader = message_reader_create(&source->parsing, &round->chunk),
@@ -151,8 +151,8 @@ bool round_read(GbKafkaRound *round, GbKafkaClient *client, GbError *error)
     if (item.kind == GB_KAFKA_NOTHING)
         return true;
 
-    GbBudget *memory = &round->gateway->work_memory;
-    size_t held = 0;
+    GbBudget *memory = &round->host->gateway->work_memory;
+    GbHolding held = {.tenant_id = round->source->tenant_id, .has_neighbours = true};
     if (!budget_take(memory, &held, ROUND_MEMORY, 2 * GB_SECOND))
         return error_set(error, GB_ERROR_UNAVAILABLE, "the gateway has no memory for more records");
 
@@ -207,7 +207,7 @@ bool round_store(GbKafkaRound *round, GbError *error)
     GbArena *arena = arena_create();
     GbBytes reply;
     bool was_stored = failpoint("kafka-storing", error) &&
-                      writer_commit(round->gateway->writer, arena, &request, &reply, error);
+                      writer_commit(round->host->writer, arena, &request, &reply, error);
     arena_destroy(arena);
 
     for (size_t i = 0; was_stored && i < round->partitions->count; i++) {

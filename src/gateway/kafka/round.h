@@ -5,8 +5,15 @@
 #include "gateway/route.h"
 #include "ingest/messages.h"
 
+/* What the sources of one catalog share. */
 typedef struct {
     GbGateway *gateway;
+    GbWriter *writer;
+    GbCatalogPool *pool; /* for settings and reports */
+} GbKafkaHost;
+
+typedef struct {
+    const GbKafkaHost *host;
     const GbKafkaSource *source;
     GbKafkaPartitions *partitions; /* this gateway's share, in order */
     GbMessageReader *reader;
@@ -19,7 +26,7 @@ typedef struct {
 } GbKafkaRound;
 
 /* Borrows all three. The round must not move. */
-void round_start(GbKafkaRound *round, GbGateway *gateway, const GbKafkaSource *source,
+void round_start(GbKafkaRound *round, const GbKafkaHost *host, const GbKafkaSource *source,
                  GbKafkaPartitions *partitions);
 void round_finish(GbKafkaRound *round);
 

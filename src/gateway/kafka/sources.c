@@ -12,10 +12,12 @@ enum {
     CONNECTION_COUNT = 2,
 };
 
+/* Of one catalog's sources. */
 typedef struct {
-    GbGateway *gateway;
+    GbKafkaHost host;
     GbArena *arena;
-    GbCatalogPool *pool;
+    GbCatalog *membership; /* this session is the gateway's place among the others */
+    bool is_failing;
     GB_ARRAY(GbKafkaConsumer *) consumers;
 } Manager;
 
@@ -55,17 +57,17 @@ static bool ensure_consumer(Manager *manager, const GbKafkaSource *source, GbErr
             return true;
     }
 
-    GbKafkaConsumer *consumer = consumer_start(manager->gateway, manager->pool, source, error);
+    GbKafkaConsumer *consumer = consumer_start(&manager->host, source, error);
     if (consumer)
         ARRAY_PUSH(manager->arena, &manager->consumers, consumer);
     return consumer;
 }
 
-static bool follow_catalog(Manager *manager, GbCatalog *catalog, GbError *error)
+static bool follow_catalog(Manager *manager, GbError *error)
 {
     GbArena *arena = arena_create();
     GbKafkaSources wanted = {0};
-    bool succeeded = catalog_join_kafka_gateways(catalog, arena, &wanted, error);
+    bool succeeded = catalog_join_kafka_gateways(manager->membership, arena, &wanted, error);
     if (succeeded)
         retire_consumers(manager, &wanted);
 
@@ -75,30 +77,52 @@ static bool follow_catalog(Manager *manager, GbCatalog *catalog, GbError *error)
     return succeeded;
 }
 
+static void *start_manager(void *context, const GbServedCatalog *served)
+{
+    GbGateway *gateway = context;
+    Manager *manager = ARENA_NEW(served->arena, Manager);
+    *manager = (Manager){
+        .host.gateway = gateway,
+        .host.writer = catalogs_get(gateway->catalogs, served->database)->writer,
+        .host.pool = catalog_pool_create(served->login, "gobble kafka", CONNECTION_COUNT),
+        .arena = served->arena,
+        .membership = catalog_open(served->login, "gobble kafka"),
+    };
+    return manager;
+}
+
+static void stop_manager(void *work)
+{
+    Manager *manager = work;
+    catalog_close(manager->membership);
+    retire_consumers(manager, &(GbKafkaSources){0});
+    for (size_t i = 0; i < manager->consumers.count; i++)
+        consumer_destroy(manager->consumers.items[i]);
+    catalog_pool_destroy(manager->host.pool);
+}
+
+static void tend(Manager *manager)
+{
+    GbError error;
+    bool was_failing = manager->is_failing;
+    manager->is_failing = !follow_catalog(manager, &error);
+    if (manager->is_failing && !was_failing)
+        log_failure(&error, "cannot follow the Kafka sources");
+}
+
 void kafka_run_sources(GbGateway *gateway, const char *catalog)
 {
-    Manager manager = {
-        .gateway = gateway,
-        .arena = arena_create(),
-        .pool = catalog_pool_create(catalog, "gobble kafka", CONNECTION_COUNT),
-    };
+    GbCatalogSet managers = {
+        .login = catalog, .start = start_manager, .stop = stop_manager, .context = gateway};
+    catalog_set_open(&managers);
+    const Manager *first = managers.served.items[0].work;
 
-    /* This session is the gateway's place among the others, so it is not from the pool. */
-    GbCatalog *membership = catalog_open(catalog, "gobble kafka");
-    bool was_following = true;
     do {
-        GbError error;
-        bool is_following = follow_catalog(&manager, membership, &error);
-        if (was_following && !is_following)
-            log_failure(&error, "cannot follow the Kafka sources");
-        was_following = is_following;
+        GbError reported_below;
+        catalog_set_follow(&managers, first->membership, &reported_below);
+        for (size_t i = 0; i < managers.served.count; i++)
+            tend(managers.served.items[i].work);
     } while (!shutdown_wait(POLL_INTERVAL));
 
-    catalog_close(membership);
-    retire_consumers(&manager, &(GbKafkaSources){0});
-    for (size_t i = 0; i < manager.consumers.count; i++)
-        consumer_destroy(manager.consumers.items[i]);
-
-    catalog_pool_destroy(manager.pool);
-    arena_destroy(manager.arena);
+    catalog_set_close(&managers);
 }

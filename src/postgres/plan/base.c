@@ -8,9 +8,28 @@
 #include <optimizer/tlist.h>
 
 #include "postgres/plan/stage.h"
+#include "postgres/access/permission.h"
+#include "postgres/access/row_filter.h"
+#include "postgres/observe/watch.h"
+
+/* Returns all of them, as bare clauses. */
+static List *add_own_conditions(GbStage *stage)
+{
+    PlannerInfo *root = stage->planning->root;
+    const RelOptInfo *rel = stage->rel;
+    GbScanSpec *spec = &stage->spec;
+    GbDataset dataset = dataset_of_table(spec->table, InvalidSnapshot);
+    permission_check(root, rel, &dataset);
+
+    List *row_filter = row_filter_conditions(root, rel, &dataset, spec->table, &spec->is_filtered);
+    stage_add_conditions(stage, row_filter);
+    stage_add_conditions(stage, rel->baserestrictinfo);
+    return list_concat(row_filter, extract_actual_clauses(rel->baserestrictinfo, false));
+}
 
 void plan_size(PlannerInfo *root, RelOptInfo *rel, Oid table)
 {
+    watch_planning_begins();
     GbPlanning *planning = palloc_object(GbPlanning);
     *planning = (GbPlanning){.root = root, .base = rel, .arena = arena_in_current_context()};
 
@@ -18,12 +37,13 @@ void plan_size(PlannerInfo *root, RelOptInfo *rel, Oid table)
     *stage = (GbStage){.planning = planning, .rel = rel};
     stage->spec = (GbScanSpec){.table = table, .varno = rel->relid};
     rel->fdw_private = stage;
-    stage_add_conditions(stage, rel->baserestrictinfo);
+    List *conditions = add_own_conditions(stage);
     stage_choose_columns(stage);
 
     GbEstimate *estimate = &planning->estimate;
-    List *conditions = extract_actual_clauses(rel->baserestrictinfo, false);
-    *estimate = estimate_create(stage_translator(stage), root, conditions);
+    *estimate = stage->spec.is_filtered
+                    ? estimate_create_blind(stage_translator(stage), root)
+                    : estimate_create(stage_translator(stage), root, conditions);
     stage->rows = clamp_row_est(estimate->span_rows * estimate_selectivity(estimate, conditions));
     rel->rows = stage->rows;
     rel->tuples = Max(estimate->total_rows, rel->rows);
@@ -64,6 +84,7 @@ ForeignScan *plan_create(PlannerInfo *root, RelOptInfo *rel, Oid table, ForeignP
     spec->values = translate_collect_values(spec->varno, (Node *)spec_expressions(spec), NIL);
     spec->refusals = list_concat_copy(spec->refusals, stage.planning->refusals);
     List *private = spec_to_list(spec);
+    watch_planning_ends();
 
     if (spec->aggregates) {
         return make_foreignscan(targets, stage.local, 0, spec->values, private,

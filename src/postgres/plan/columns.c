@@ -56,6 +56,7 @@ static List *raw_paths_used(const GbStage *stage)
 
     RawUses uses = {stage_translator(stage), NIL};
     if (uses_all_of_raw((Node *)root->processed_tlist, &uses) ||
+        uses_all_of_raw((Node *)stage->local, &uses) ||
         query_tree_walker(root->parse, uses_all_of_raw, &uses,
                           QTW_IGNORE_RANGE_TABLE | QTW_IGNORE_CTE_SUBQUERIES))
         return NIL;

@@ -13,6 +13,7 @@ enum {
     /* The newest so many stand for all when a query has no span of time. */
     LISTED_SEGMENTS = 32,
     TYPICAL_BLOCK_ROWS = 16384,
+    BLIND_ROWS = 1000000,
 };
 
 typedef struct {
@@ -131,6 +132,17 @@ GbEstimate estimate_create(GbTranslator translator, PlannerInfo *root, List *con
         estimate.total_rows += (double)batch->row_count;
     }
     return estimate;
+}
+
+GbEstimate estimate_create_blind(GbTranslator translator, PlannerInfo *root)
+{
+    translator.estimator = root;
+    return (GbEstimate){
+        .translator = translator,
+        .total_rows = BLIND_ROWS,
+        .span_rows = BLIND_ROWS,
+        .span = {PG_INT64_MAX, PG_INT64_MIN},
+    };
 }
 
 static void read_summaries(GbEstimate *estimate, const GbQuery *query)

@@ -22,6 +22,9 @@ typedef struct {
 /* `conditions` are the scan's own, as bare clauses; so are those of the functions below. */
 GbEstimate estimate_create(GbTranslator translator, PlannerInfo *root, List *conditions);
 
+/* One that reads nothing, and so gives nothing away through EXPLAIN. */
+GbEstimate estimate_create_blind(GbTranslator translator, PlannerInfo *root);
+
 /* The share of span_rows for which the conditions hold. */
 double estimate_selectivity(GbEstimate *estimate, List *conditions);
 

@@ -11,6 +11,8 @@
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/table.h"
+#include "postgres/access/allowance.h"
+#include "postgres/access/row_filter.h"
 
 enum {
     MAX_SAMPLED_SEGMENTS = 32,
@@ -34,7 +36,9 @@ static void choose_sources(Sampling *sampling)
     GbTask *task = &sampling->task;
     sampling->total_rows =
         (double)sources_choose(sampling->arena, &sampling->dataset, &all).totals.row_count;
-    task->tenant_id = all.tenant_id;
+
+    GbAllowance allowance = allowance_read(sampling->arena, &sampling->dataset);
+    allowance_limit_task(&allowance, task);
 
     size_t stride = 1 + (all.segments.count / MAX_SAMPLED_SEGMENTS);
     for (size_t i = 0; i < all.segments.count; i += stride) {
@@ -120,8 +124,15 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
         .dataset = dataset_of_table(table, GetActiveSnapshot()),
     };
     choose_sources(&sampling);
-    *total_rows = sampling.total_rows;
+
+    /* Every role of the database can read this count in pg_class. The planner does not need it. */
+    *total_rows = dataset_has_neighbours(&sampling.dataset) ? wanted : sampling.total_rows;
     *dead_rows = 0;
+    if (row_filter_exists(&sampling.dataset)) {
+        ereport(NOTICE, errmsg("\"%s\" has a row filter, so no statistics are kept of it",
+                               RelationGetRelationName(relation)));
+        return 0;
+    }
     if (sampling.kept_rows == 0)
         return 0;
 
@@ -134,14 +145,15 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
 
     int count = read_tuples(&sampling, &spec, RelationGetDescr(relation), tuples, wanted);
     ereport(log_level, errmsg("\"%s\": %d rows in the sample, of %.0f in all",
-                              RelationGetRelationName(relation), count, *total_rows));
+                              RelationGetRelationName(relation), count, sampling.total_rows));
     return count;
 }
 
 bool scan_analyze(Relation relation, AcquireSampleRowsFunc *sampler, BlockNumber *pages)
 {
     GbDataset dataset = dataset_of_table(RelationGetRelid(relation), GetActiveSnapshot());
-    *pages = (BlockNumber)Min(1 + (dataset_totals(&dataset).bytes / BLCKSZ), PG_INT32_MAX);
+    int64 bytes = dataset_has_neighbours(&dataset) ? 0 : dataset_totals(&dataset).bytes;
+    *pages = (BlockNumber)Min(1 + (bytes / BLCKSZ), PG_INT32_MAX);
     *sampler = sample_rows;
     return true;
 }

@@ -82,9 +82,8 @@ static bool send_task(GbExchange *exchange, GbError *error)
 
     exchange->input.length = 0;
     exchange->consumed = 0;
-    exchange->task->secret = link_secret(exchange->link);
     size_t start = message_start(&exchange->output, GB_MESSAGE_TASK);
-    task_encode(&exchange->output, exchange->task);
+    task_encode(&exchange->output, exchange->task, link_secret(exchange->link), clock_now());
     message_finish(&exchange->output, start);
     return flush(exchange, error);
 }

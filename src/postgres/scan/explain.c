@@ -155,6 +155,6 @@ void scan_explain(ForeignScanState *node, ExplainState *explain)
     show_expressions(&printer, "Pushed Offset", list_make1(spec.offset));
     show_refusals(&printer, &spec);
 
-    if (explain->analyze)
+    if (explain->analyze && !spec.is_filtered)
         show_figures(scan_figures(node), explain);
 }

@@ -8,6 +8,7 @@
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/settings.h"
+#include "postgres/observe/watch.h"
 
 /* One pass over the rows. All that it holds goes with the scan's run_memory. */
 typedef struct {
@@ -25,11 +26,11 @@ typedef struct {
     MemoryContext run_memory;
     Run *run;
     GbScanFigures figures;
+    GbWatch *watch; /* NULL under a plain EXPLAIN */
 } DatasetScan;
 
 void scan_begin(ForeignScanState *node, int flags)
 {
-    (void)flags;
     const ForeignScan *plan = (ForeignScan *)node->ss.ps.plan;
     EState *state = node->ss.ps.state;
 
@@ -41,6 +42,9 @@ void scan_begin(ForeignScanState *node, int flags)
     scan->run_memory =
         AllocSetContextCreate(state->es_query_cxt, "gobble scan", ALLOCSET_DEFAULT_SIZES);
     node->fdw_state = scan;
+
+    if (!(flags & EXEC_FLAG_EXPLAIN_ONLY))
+        scan->watch = watch_scan(state, &scan->dataset, &scan->figures);
 }
 
 /* Of a LIMIT or an OFFSET; `otherwise` if it is missing or NULL. */
@@ -60,6 +64,7 @@ static void choose_sources(DatasetScan *scan, Run *run)
     GbSourceCounts counts = sources_choose(run->translator.arena, &scan->dataset, &run->task);
     counts.removed_by_time +=
         hidden_find(run->translator.arena, &scan->dataset, scan->as_of, &run->task);
+    stats_add(&scan->figures.worker, &counts.stats);
     scan->figures.segments += counts.totals.segment_count;
     scan->figures.removed_by_time += counts.removed_by_time;
     scan->figures.removed_by_partition += counts.removed_by_partition;
@@ -93,6 +98,7 @@ static Run *start_run(DatasetScan *scan, ExprContext *context)
     *task = (GbTask){.pruning = setting_pruning, .query = spec_translate(spec, translator)};
     task->query.limit = limit;
     task->query.offset = offset;
+    watch_task(scan->watch, task);
     choose_sources(scan, run);
 
     bool always_has_row = spec->aggregates && spec->group_keys == NIL;
@@ -110,6 +116,11 @@ TupleTableSlot *scan_iterate(ForeignScanState *node)
 {
     DatasetScan *scan = node->fdw_state;
     TupleTableSlot *slot = ExecClearTuple(node->ss.ss_ScanTupleSlot);
+
+    /* EXPLAIN's "Rows Removed by Filter" would count the hidden rows that a condition finds. */
+    if (scan->spec.is_filtered && node->ss.ps.instrument)
+        node->ss.ps.instrument->nfiltered1 = 0;
+
     if (!scan->run) {
         MemoryContext row_memory = MemoryContextSwitchTo(scan->run_memory);
         scan->run = start_run(scan, node->ss.ps.ps_ExprContext);
@@ -132,27 +143,24 @@ TupleTableSlot *scan_iterate(ForeignScanState *node)
     return ExecStoreVirtualTuple(slot);
 }
 
-static void add_stats(GbTaskStats *total, GbTaskStats more)
-{
-    total->hot_rows += more.hot_rows;
-    total->segments_pruned += more.segments_pruned;
-    total->segments_settled += more.segments_settled;
-    total->segments_opened += more.segments_opened;
-    total->blocks_total += more.blocks_total;
-    total->blocks_opened += more.blocks_opened;
-    total->bytes_read += more.bytes_read;
-    total->object_requests += more.object_requests;
-    total->unusable_synopses += more.unusable_synopses;
-}
-
 void scan_stop(ForeignScanState *node)
 {
     DatasetScan *scan = node->fdw_state;
-    if (scan->run && scan->run->exchange)
-        add_stats(&scan->figures.worker, exchange_finish(scan->run->exchange));
+    if (scan->run && scan->run->exchange) {
+        GbTaskStats stats = exchange_finish(scan->run->exchange);
+        stats_add(&scan->figures.worker, &stats);
+    }
 
     scan->run = NULL;
     MemoryContextReset(scan->run_memory);
+}
+
+void scan_end(ForeignScanState *node)
+{
+    const DatasetScan *scan = node->fdw_state;
+    scan_stop(node);
+    if (scan->watch)
+        watch_succeed(scan->watch);
 }
 
 GbScanFigures scan_figures(ForeignScanState *node)

@@ -25,6 +25,8 @@ TupleTableSlot *scan_iterate(ForeignScanState *node);
 /* Ends the run under way, if any. The next row is the first of a new run, with new values. */
 void scan_stop(ForeignScanState *node);
 
+void scan_end(ForeignScanState *node);
+
 /* Stops the scan. */
 GbScanFigures scan_figures(ForeignScanState *node);
 

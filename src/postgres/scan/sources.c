@@ -38,7 +38,7 @@ static void keep_segment(GbArena *arena, GbTask *task, GbSegmentRef segment)
 }
 
 static void keep_possible(GbArena *arena, const GbDataset *dataset, GbSegmentRefs candidates,
-                          GbTask *task)
+                          GbTask *task, GbSynopsisEffect *effects)
 {
     GbPathList paths = task->pruning ? summary_paths_wanted(arena, &task->query) : (GbPathList){0};
     const GbExpr *filter = task->pruning ? task->query.filter : NULL;
@@ -51,7 +51,7 @@ static void keep_possible(GbArena *arena, const GbDataset *dataset, GbSegmentRef
         dataset_read_summaries(scratch, dataset, segments, count, paths);
 
         for (size_t i = 0; i < count; i++) {
-            if (summary_verdict(scratch, &segments[i], filter) != GB_MATCH_NONE)
+            if (!summary_rules_out(scratch, &segments[i], filter, effects))
                 keep_segment(arena, task, segments[i]);
         }
         arena_reset(scratch);
@@ -62,7 +62,6 @@ GbSourceCounts sources_choose(GbArena *arena, const GbDataset *dataset, GbTask *
 {
     GbSourceCounts counts = {.totals = dataset_totals(dataset)};
     counts.removed_by_time = counts.totals.segment_count;
-    task->tenant_id = counts.totals.tenant_id;
 
     GbTimeSpan span = span_to_read(task);
     if (span.first > span.last)
@@ -80,7 +79,7 @@ GbSourceCounts sources_choose(GbArena *arena, const GbDataset *dataset, GbTask *
         candidates.count = partitions_prune(arena, candidates.items, in_span, task->query.filter);
     counts.removed_by_partition = (int64)(in_span - candidates.count);
 
-    keep_possible(arena, dataset, candidates, task);
+    keep_possible(arena, dataset, candidates, task, counts.stats.effects);
     counts.removed_by_summaries = (int64)(candidates.count - task->segments.count);
     return counts;
 }

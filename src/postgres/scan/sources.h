@@ -8,6 +8,7 @@ typedef struct {
     int64 removed_by_time;
     int64 removed_by_partition;
     int64 removed_by_summaries;
+    GbTaskStats stats; /* only the effects of the summaries */
 } GbSourceCounts;
 
 /* Fills in the task's tenant, segments and batches, for its query and its `pruning`. */

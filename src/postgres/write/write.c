@@ -21,6 +21,7 @@ typedef struct {
     MemoryContextCallback cleanup;
     MemoryContext row_memory;
     unsigned warned; /* as GbParseOutcome's warnings */
+    bool has_begun;
 
     /* The batch under way. */
     GbArena *arena;
@@ -120,6 +121,10 @@ static void report_warnings(Writer *writer, unsigned warnings)
 /* Sets the event's times. */
 static void add_event(Writer *writer, GbRowEvent *event)
 {
+    if (!writer->has_begun)
+        dataset_begin_insert(&writer->dataset);
+    writer->has_begun = true;
+
     if (!writer->events) {
         writer->events = events_create(writer->arena);
         writer->ingest_time = clock_now();

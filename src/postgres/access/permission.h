@@ -1,0 +1,9 @@
+/* PostgreSQL checks privileges only when a query starts, but planning already reads synopses. */
+#pragma once
+
+#include "postgres/dataset.h"
+
+#include <nodes/pathnodes.h>
+
+/* Raises the same error early, and tells the tenant's audit log. */
+void permission_check(PlannerInfo *root, const RelOptInfo *rel, const GbDataset *dataset);

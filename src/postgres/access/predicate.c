@@ -1,0 +1,113 @@
+#include "postgres/access/predicate.h"
+
+#include <access/table.h>
+#include <fmgr.h>
+#include <miscadmin.h>
+#include <optimizer/optimizer.h>
+#include <parser/parse_clause.h>
+#include <parser/parse_collate.h>
+#include <parser/parse_relation.h>
+#include <parser/parser.h>
+#include <utils/acl.h>
+#include <utils/builtins.h>
+#include <utils/guc.h>
+#include <utils/lsyscache.h>
+#include <utils/ruleutils.h>
+
+PG_FUNCTION_INFO_V1(gobble_canonical_predicate);
+
+/* All that bears on how an expression is read or written. Returns what AtEOXact_GUC needs. */
+static int pin_settings(void)
+{
+    static const char *const pinned[][2] = {
+        {"search_path", "pg_catalog, pg_temp"},
+        {"standard_conforming_strings", "on"},
+        {"transform_null_equals", "off"},
+        {"array_nulls", "on"},
+        {"datestyle", "ISO, YMD"},
+        {"intervalstyle", "postgres"},
+        {"timezone", "UTC"},
+        {"extra_float_digits", "3"},
+        {"lc_monetary", "C"},
+    };
+    int level = NewGUCNestLevel();
+    for (size_t i = 0; i < COUNT_OF(pinned); i++) {
+        (void)set_config_option(pinned[i][0], pinned[i][1], PGC_USERSET, PGC_S_SESSION,
+                                GUC_ACTION_SAVE, true, 0, false);
+    }
+    return level;
+}
+
+static void refuse(const char *reason)
+{
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("a row filter %s", reason),
+            errhint("Write it like a WHERE clause on the dataset's columns: team = 'web'."));
+}
+
+/* This mode of the parser takes all that may follow SELECT. */
+static Node *parse_expression(const char *text)
+{
+    const RawStmt *statement = linitial(raw_parser(text, RAW_PARSE_PLPGSQL_EXPR));
+    SelectStmt rest = *castNode(SelectStmt, statement->stmt);
+    const List *targets = rest.targetList;
+    rest.targetList = NIL;
+
+    if (list_length(targets) != 1 || ((ResTarget *)linitial(targets))->name ||
+        !equal(&rest, makeNode(SelectStmt)))
+        refuse("must be one expression");
+    return ((ResTarget *)linitial(targets))->val;
+}
+
+/* A position would be taken for one in the user's own statement. */
+static void add_context(void *unused)
+{
+    (void)unused;
+    errposition(0);
+    errcontext("a row filter");
+}
+
+static Node *parse_predicate(Oid table, const char *text)
+{
+    ErrorContextCallback context = {.previous = error_context_stack, .callback = add_context};
+    error_context_stack = &context;
+
+    ParseState *parse = make_parsestate(NULL);
+    Relation relation = table_open(table, AccessShareLock);
+    ParseNamespaceItem *item =
+        addRangeTableEntryForRelation(parse, relation, AccessShareLock, NULL, false, false);
+    addNSItemToQuery(parse, item, false, true, true);
+
+    Node *predicate = transformWhereClause(parse, parse_expression(text), EXPR_KIND_WHERE, "WHERE");
+    assign_expr_collations(parse, predicate);
+    table_close(relation, NoLock);
+    error_context_stack = context.previous;
+
+    if (parse->p_hasSubLinks)
+        refuse("cannot have a subquery");
+    return predicate;
+}
+
+Node *predicate_read(Oid table, const char *stored)
+{
+    int level = pin_settings();
+    Node *predicate = parse_predicate(table, stored);
+    AtEOXact_GUC(true, level);
+    return predicate;
+}
+
+Datum gobble_canonical_predicate(PG_FUNCTION_ARGS)
+{
+    Oid table = PG_GETARG_OID(0);
+    if (pg_class_aclcheck(table, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
+        aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FOREIGN_TABLE, get_rel_name(table));
+
+    Node *predicate = parse_predicate(table, text_to_cstring(PG_GETARG_TEXT_PP(1)));
+    if (contain_volatile_functions(predicate))
+        refuse("cannot call a volatile function");
+
+    int level = pin_settings();
+    List *names = deparse_context_for(get_rel_name(table), table);
+    const char *stored = deparse_expression(predicate, names, false, false);
+    AtEOXact_GUC(true, level);
+    PG_RETURN_TEXT_P(cstring_to_text(stored));
+}
