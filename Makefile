@@ -18,7 +18,8 @@ SECONDS ?= 600
 EXPORTERS := tests/otlp/node_modules/.installed
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
-	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check soak clean
+	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
+	tenant-check soak clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -100,6 +101,9 @@ file-check: all
 
 compaction-check: all
 	@PYTHONPATH=tests python -m benchmarks.compaction_check $(ARGS)
+
+tenant-check: all
+	@PYTHONPATH=tests python -m benchmarks.tenants $(ARGS)
 
 soak: all
 	@PYTHONPATH=tests python -m soak.run $(ARGS)

@@ -33,6 +33,7 @@ dependencies:
   - h2=4
   - hypothesis=6
   - msgpack-python=1.2
+  - prometheus_client=0.*
   - pyarrow=24
   - minio-server=2025.01
   - seaweedfs=4.18

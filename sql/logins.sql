@@ -106,7 +106,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     owner_id bigint := gobble.calling_tenant();
 BEGIN
-    DELETE FROM gobble.login WHERE tenant_id = owner_id AND name = login;
+    DELETE FROM gobble.login l WHERE tenant_id = owner_id AND name = login;
     IF NOT FOUND THEN
         PERFORM gobble.refuse('undefined_object',
             format('there is no login %s', to_json(left(login, 100))),

@@ -33,7 +33,7 @@ END $$;
 
 CREATE FUNCTION gobble.is_private_catalog() RETURNS boolean
 LANGUAGE sql STABLE
-RETURN (SELECT epoch LIKE '%\_own' FROM gobble.instance);
+RETURN (SELECT epoch LIKE '%own' FROM gobble.instance);
 
 -- In the new database. The ending of its epoch tells a recovery where its objects belong.
 CREATE FUNCTION gobble.move_in(tenant_id bigint, tenant text) RETURNS void
@@ -53,7 +53,7 @@ BEGIN
     EXECUTE format('GRANT CONNECT ON DATABASE %I TO gobble_owner WITH GRANT OPTION',
                    current_database());
 
-    UPDATE gobble.instance SET epoch = epoch || '_own';
+    UPDATE gobble.instance SET epoch = epoch || 'own';
     INSERT INTO gobble.tenant (id, name) VALUES (tenant_id, tenant);
     PERFORM gobble.create_tenant_schema(tenant_id, tenant);
 END $$;

@@ -1,7 +1,8 @@
 #include "catalog/collection.h"
 
 #define SCOPE "(nullif($1, -1) * interval '1 microsecond', $2)"
-#define SCOPE_PARAMS(scope) PARAMS(param_bigint((scope).grace), param_optional_string((scope).tenant))
+#define SCOPE_PARAMS(scope)                                                                        \
+    PARAMS(param_bigint((scope).grace), param_optional_string((scope).tenant))
 
 bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error)
 {
@@ -15,8 +16,8 @@ bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error)
     return expired;
 }
 
-static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, GbCollectionScope scope,
-                         GbDoomedList *doomed, GbError *error)
+static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql,
+                         GbCollectionScope scope, GbDoomedList *doomed, GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena, sql, SCOPE_PARAMS(scope), &result, error))
@@ -35,15 +36,15 @@ static bool query_doomed(GbCatalog *catalog, GbArena *arena, const char *sql, Gb
     return true;
 }
 
-bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
-                         GbError *error)
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                         GbDoomedList *doomed, GbError *error)
 {
     return query_doomed(catalog, arena, "SELECT * FROM gobble.collectable" SCOPE " ORDER BY id",
                         scope, doomed, error);
 }
 
-bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
-                            GbError *error)
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                            GbDoomedList *doomed, GbError *error)
 {
     return query_doomed(catalog, arena, "SELECT * FROM gobble.begin_deleting" SCOPE, scope, doomed,
                         error);
@@ -56,8 +57,8 @@ bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError
     return catalog_execute(catalog, sql, PARAMS(param_bigint(deleted->id)), error);
 }
 
-bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbCollectionLag *lag,
-                            GbError *error)
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                            GbCollectionLag *lag, GbError *error)
 {
     GbResult result;
     if (!catalog_query(catalog, arena,
@@ -77,12 +78,14 @@ bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbErr
                                  error);
 }
 
-bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant, GbParamArray *keys, bool are_uploads,
-                          GbIdList *places, GbError *error)
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant,
+                          GbParamArray *keys, bool are_uploads, GbIdList *places, GbError *error)
 {
     const char *sql = are_uploads ? "SELECT * FROM gobble.abandoned_uploads($1, $2)"
                                   : "SELECT * FROM gobble.orphans($1, $2)";
-    return catalog_query_ids(catalog, arena, sql, PARAMS(param_array(keys), param_optional_string(tenant)), places, error);
+    return catalog_query_ids(catalog, arena, sql,
+                             PARAMS(param_array(keys), param_optional_string(tenant)), places,
+                             error);
 }
 
 bool catalog_count_orphan(GbCatalog *catalog, const char *key, GbError *error)

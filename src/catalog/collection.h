@@ -26,12 +26,12 @@ typedef GB_ARRAY(GbDoomed) GbDoomedList;
 bool catalog_expire_segments(GbCatalog *catalog, GbArena *arena, GbError *error);
 
 /* Appends all that could go now, and changes nothing. */
-bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
-                         GbError *error);
+bool catalog_collectable(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                         GbDoomedList *doomed, GbError *error);
 
 /* Appends some of them, which can then never be needed again. Forget each once it is deleted. */
-bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbDoomedList *doomed,
-                            GbError *error);
+bool catalog_begin_deleting(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                            GbDoomedList *doomed, GbError *error);
 bool catalog_forget_deleted(GbCatalog *catalog, const GbDoomed *deleted, GbError *error);
 
 /* What keeps a collection from being complete for the moment. */
@@ -40,15 +40,15 @@ typedef struct {
     uint64_t workers;     /* whose caches may hold what has been deleted */
 } GbCollectionLag;
 
-bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope, GbCollectionLag *lag,
-                            GbError *error);
+bool catalog_collection_lag(GbCatalog *catalog, GbArena *arena, GbCollectionScope scope,
+                            GbCollectionLag *lag, GbError *error);
 
 /* Whether it is time for a keeper to sweep the store. Only one caller is told so. */
 bool catalog_claim_sweep(GbCatalog *catalog, GbArena *arena, bool *is_due, GbError *error);
 
 /* Appends the places, from 1, of the keys whose objects, or uploads, are ours and unneeded. */
-bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant, GbParamArray *keys, bool are_uploads,
-                          GbIdList *places, GbError *error);
+bool catalog_find_orphans(GbCatalog *catalog, GbArena *arena, const char *tenant,
+                          GbParamArray *keys, bool are_uploads, GbIdList *places, GbError *error);
 
 /* For the metrics, once it is deleted. */
 bool catalog_count_orphan(GbCatalog *catalog, const char *key, GbError *error);

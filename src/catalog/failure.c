@@ -22,7 +22,7 @@ static const struct {
     {"42P06", GB_ERROR_CONFLICT},  /* duplicate schema */
     {"42P07", GB_ERROR_CONFLICT},  /* duplicate table */
     {"53400", GB_ERROR_QUOTA},
-    {"53", GB_ERROR_UNAVAILABLE},  /* insufficient resources */
+    {"53", GB_ERROR_UNAVAILABLE}, /* insufficient resources */
     {"54", GB_ERROR_LIMIT},
     {"55", GB_ERROR_UNAVAILABLE}, /* a lock that was not granted in time */
     {"57", GB_ERROR_UNAVAILABLE}, /* shutdown or cancel */

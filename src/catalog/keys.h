@@ -13,7 +13,7 @@ typedef struct {
     int64_t tenant_id; /* 0 for an operator's key */
     bool may_ingest;
     bool may_read;
-    bool has_neighbours; /* the instance has other tenants */
+    bool has_neighbours;      /* the instance has other tenants */
     char login[GB_NAME_SIZE]; /* if it may read; the password is the key itself */
     char role[GB_NAME_SIZE];  /* for that login to take: the tenant's, for an admin key */
     char datasets[(GB_MAX_KEY_DATASETS * GB_NAME_SIZE) + 2]; /* between slashes; empty for all */

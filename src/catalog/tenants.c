@@ -18,8 +18,8 @@ static bool query_tenant(GbCatalog *first, GbArena *arena, const char *sql, cons
 bool catalog_find_tenant(GbCatalog *first, GbArena *arena, const char *name, GbTenant *tenant,
                          GbError *error)
 {
-    return query_tenant(first, arena, "SELECT id, database FROM gobble.tenant WHERE name = $1", name,
-                        tenant, error);
+    return query_tenant(first, arena, "SELECT id, database FROM gobble.tenant WHERE name = $1",
+                        name, tenant, error);
 }
 
 bool catalog_create_tenant(GbCatalog *first, const char *name, GbError *error)
@@ -38,8 +38,8 @@ bool catalog_reserve_database(GbCatalog *first, GbArena *arena, const char *name
         !catalog_ensure_database(first, tenant->database, error))
         return false;
 
-    const char *close = arena_printf(arena, "REVOKE ALL ON DATABASE \"%s\" FROM PUBLIC",
-                                     tenant->database);
+    const char *close =
+        arena_printf(arena, "REVOKE ALL ON DATABASE \"%s\" FROM PUBLIC", tenant->database);
     return catalog_execute(first, close, NO_PARAMS, error);
 }
 
@@ -73,7 +73,8 @@ bool catalog_set_quotas(GbCatalog *catalog, const char *name, GbParamArray *quot
                         GbParamArray *amounts, GbError *error)
 {
     return catalog_execute(
-        catalog, "SELECT gobble.set_quotas($1, jsonb_object($2, array_replace($3::text[], '', NULL)))",
+        catalog,
+        "SELECT gobble.set_quotas($1, jsonb_object($2, array_replace($3::text[], '', NULL)))",
         PARAMS(param_string(name), param_array(quotas), param_array(amounts)), error);
 }
 

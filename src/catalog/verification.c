@@ -5,7 +5,8 @@ bool catalog_datasets_to_verify(GbCatalog *catalog, GbArena *arena, const char *
 {
     GbResult result;
     if (!catalog_query(catalog, arena, "SELECT * FROM gobble.datasets_to_verify($1, $2)",
-                       PARAMS(param_optional_string(tenant), param_optional_string(name)), &result, error))
+                       PARAMS(param_optional_string(tenant), param_optional_string(name)), &result,
+                       error))
         return false;
 
     for (size_t row = 0; row < result.row_count; row++) {

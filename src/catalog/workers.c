@@ -22,7 +22,8 @@ bool catalog_cacheable_keys(GbCatalog *catalog, GbArena *arena, GbResult *keys, 
                          error);
 }
 
-bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t tenant_id, int64_t segment_id, GbError *error)
+bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t tenant_id, int64_t segment_id,
+                              GbError *error)
 {
     return catalog_execute(catalog, "SELECT gobble.suspect_synopsis($1, $2)",
                            PARAMS(param_bigint(tenant_id), param_bigint(segment_id)), error);

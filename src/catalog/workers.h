@@ -25,4 +25,5 @@ bool catalog_retire_worker(GbCatalog *catalog, const GbLease *lease, GbError *er
 bool catalog_cacheable_keys(GbCatalog *catalog, GbArena *arena, GbResult *keys, GbError *error);
 
 /* Asks the keeper to rebuild a segment's synopses, if the tenant is in this catalog. */
-bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t tenant_id, int64_t segment_id, GbError *error);
+bool catalog_suspect_synopsis(GbCatalog *catalog, int64_t tenant_id, int64_t segment_id,
+                              GbError *error);

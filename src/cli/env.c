@@ -36,7 +36,8 @@ static bool run(const GbInvocation *invocation, GbError *error)
 {
     const GbInstance *instance = invocation->instance;
     const char *login = invocation_option(invocation, "admin")
-                            ? instance_login_for(instance, instance_admin_login(instance, error), invocation->tenant)
+                            ? instance_login_for(instance, instance_admin_login(instance, error),
+                                                 invocation->tenant)
                             : instance_tenant_login(instance, invocation->tenant, error);
     const char *url = login ? endpoints_url(instance, error) : NULL;
     const char *grpc_url = url ? endpoints_grpc_url(instance, error) : NULL;

@@ -143,7 +143,8 @@ static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 bool route_events(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbUpload upload;
-    bool was_stored = upload_open(&upload, request, request->wildcard, error) && store_body(&upload, reply, error);
+    bool was_stored = upload_open(&upload, request, request->wildcard, error) &&
+                      store_body(&upload, reply, error);
     upload_close(&upload);
     return was_stored;
 }

@@ -136,7 +136,8 @@ static bool look_up(GbKeys *keys, GbArena *arena, const char *key, GbIdentity *i
     }
 
     error->kind = GB_ERROR_UNAUTHORIZED;
-    *identity = (GbIdentity){.caller.login = "unknown", .catalog = catalogs_get(keys->catalogs, NULL)};
+    *identity =
+        (GbIdentity){.caller.login = "unknown", .catalog = catalogs_get(keys->catalogs, NULL)};
     return keys_audit_refusal(identity, error);
 }
 

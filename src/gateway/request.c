@@ -117,8 +117,7 @@ bool request_claim_memory(GbRequest *request, size_t bytes, GbError *error)
 {
     /* Requests that wait while they hold memory could all be waiting for each other. */
     int64_t patience = request->work_memory.amount ? 0 : PATIENCE;
-    return budget_take(&request->gateway->work_memory, &request->work_memory, bytes,
-                       patience) ||
+    return budget_take(&request->gateway->work_memory, &request->work_memory, bytes, patience) ||
            error_set(error, GB_ERROR_UNAVAILABLE, "the gateway has no memory for more requests");
 }
 

@@ -48,7 +48,7 @@ typedef struct {
     GbGateway *gateway;
     GbArena *arena;       /* lasts until the reply has been sent */
     const char *key;      /* NULL on a public route */
-    GbIdentity identity; /* whose key that is */
+    GbIdentity identity;  /* whose key that is */
     const char *wildcard; /* the part of the path that matched the route's "*" */
     GbBytes body;         /* as sent, so perhaps compressed; at most limits.request_bytes */
 

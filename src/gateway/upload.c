@@ -94,7 +94,8 @@ bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error)
     GbBytes answer;
     if (write->batch_count == 0)
         answer = write->make_reply(write->reply_context, request->arena, NULL, 0);
-    else if (!writer_commit(request->identity.catalog->writer, request->arena, write, &answer, error))
+    else if (!writer_commit(request->identity.catalog->writer, request->arena, write, &answer,
+                            error))
         return false;
 
     buffer_append_bytes(reply, answer);

@@ -93,10 +93,11 @@ bool instance_provision(const GbInstance *instance, GbError *error)
 
     GbCatalog *catalog = catalog_open(admin, APPLICATION);
     GbTenant tenant;
-    bool provisioned = instance_install_catalog(instance, catalog, error) &&
-                       install_the_others(instance, catalog, error) &&
-                       ensure_role_logins(instance, catalog, error) &&
-                       tenant_provision(instance, catalog, GB_DEFAULT_TENANT, false, &tenant, error);
+    bool provisioned =
+        instance_install_catalog(instance, catalog, error) &&
+        install_the_others(instance, catalog, error) &&
+        ensure_role_logins(instance, catalog, error) &&
+        tenant_provision(instance, catalog, GB_DEFAULT_TENANT, false, &tenant, error);
     catalog_close(catalog);
     return provisioned;
 }

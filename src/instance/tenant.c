@@ -73,7 +73,8 @@ bool tenant_provision(const GbInstance *instance, GbCatalog *first, const char *
         return false;
     if (has_own_database || tenant->database)
         return provision_apart(instance, first, name, tenant, error);
-    return catalog_create_tenant(first, name, error) && ensure_secrets(instance, first, name, error);
+    return catalog_create_tenant(first, name, error) &&
+           ensure_secrets(instance, first, name, error);
 }
 
 bool tenant_remove_secrets(const GbInstance *instance, const char *name, GbError *error)

@@ -55,5 +55,6 @@ bool collect_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
     return catalog_tidy(context->catalog, error) &&
            catalog_expire_segments(context->catalog, context->arena, error) &&
-           collect_retired(context, &(GbCollection){.scope.grace = GB_POLICY_GRACE}, has_more, error);
+           collect_retired(context, &(GbCollection){.scope.grace = GB_POLICY_GRACE}, has_more,
+                           error);
 }

@@ -25,7 +25,7 @@ static bool parse_key(GbArena *arena, const GbListed *listed, GbStoredEntry *ent
     *entry = (GbStoredEntry){
         .key = arena_strdup(arena, listed->key),
         .epoch = epoch,
-        .catalog = strstr(epoch, "_own") ? strtoll(tenant + strlen("tenant-"), NULL, 10) : 0,
+        .catalog = strstr(epoch, "own") ? strtoll(tenant + strlen("tenant-"), NULL, 10) : 0,
         .dataset_id = strtoll(dataset + strlen("dataset-"), NULL, 10),
         .number = strtoll(name, NULL, 10),
         .written_at = listed->written_at,

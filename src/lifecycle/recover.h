@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     /* Gives the tenant's catalog, which lasts until the next call. */
-    GbCatalog *(*ensure_tenant)(void *context, const char *name, bool has_own_database, GbError *error);
+    GbCatalog *(*ensure_tenant)(void *context, const char *name, bool has_own_database,
+                                GbError *error);
     void (*on_dataset)(void *context, const GbRecoveredDataset *dataset);
     /* A state or a record that cannot be read, so that a dataset or a segment is left out. */
     void (*on_damage)(void *context, const char *problem);

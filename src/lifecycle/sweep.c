@@ -46,8 +46,9 @@ static bool sweep_kind(const Sweep *sweep, const GbListing *page, bool uploads, 
         return true;
 
     GbIdList places = {0};
-    bool swept = catalog_find_orphans(sweep->context->catalog, sweep->scratch, sweep->collection->scope.tenant, &keys, uploads,
-                                      &places, error);
+    bool swept =
+        catalog_find_orphans(sweep->context->catalog, sweep->scratch,
+                             sweep->collection->scope.tenant, &keys, uploads, &places, error);
     for (size_t i = 0; swept && i < places.count; i++)
         swept = discard(sweep, &old.items[places.items[i] - 1], error);
     return swept;
@@ -62,7 +63,8 @@ static bool sweep_page(void *context, const GbListing *page, GbError *error)
 
 bool collect_orphans(const GbDutyContext *context, const GbCollection *collection, GbError *error)
 {
-    int64_t grace = collection->scope.grace == GB_POLICY_GRACE ? ORPHAN_GRACE : collection->scope.grace;
+    int64_t grace =
+        collection->scope.grace == GB_POLICY_GRACE ? ORPHAN_GRACE : collection->scope.grace;
     Sweep sweep = {context, collection, clock_now() - grace, arena_create()};
     bool swept = store_list(context->store, sweep_page, &sweep, context->io, error);
     arena_destroy(sweep.scratch);

@@ -25,8 +25,8 @@ int error_code(const GbError *error)
 
 void raise_error(const GbError *error)
 {
-    ereport(ERROR, errcode(error_code(error)),
-            errmsg("%s", error->message), error->hint[0] ? errhint("%s", error->hint) : 0);
+    ereport(ERROR, errcode(error_code(error)), errmsg("%s", error->message),
+            error->hint[0] ? errhint("%s", error->hint) : 0);
 }
 
 ErrorData *attempt(void (*action)(void *context), void *context)

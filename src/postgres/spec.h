@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     Oid table;
-    Index varno; /* of the table, as the planner numbered it */
+    Index varno;      /* of the table, as the planner numbered it */
     bool is_filtered; /* by a row filter, so its user must learn nothing of the other rows */
 
     List *filters; /* in the order in which PostgreSQL would test them */

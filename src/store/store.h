@@ -19,10 +19,10 @@ typedef struct GbStore GbStore;
 
 /* The reading done for one query or job: its meter and its brake. Threads may share it. */
 typedef struct {
-    atomic_bool canceled;            /* once set, waiting ends at once with GB_ERROR_CANCELED */
-    atomic_uint_fast64_t bytes_read; /* asked of the range cache, whether it had them or not */
-    atomic_uint_fast64_t requests;   /* sent to the store, retries included */
-    atomic_uint_fast64_t extents_read;    /* asked of the range cache, */
+    atomic_bool canceled;              /* once set, waiting ends at once with GB_ERROR_CANCELED */
+    atomic_uint_fast64_t bytes_read;   /* asked of the range cache, whether it had them or not */
+    atomic_uint_fast64_t requests;     /* sent to the store, retries included */
+    atomic_uint_fast64_t extents_read; /* asked of the range cache, */
     atomic_uint_fast64_t extents_fetched; /* and got from the store, perhaps ahead of that */
 } GbIo;
 

@@ -117,8 +117,8 @@ GbBytes summary_encode(GbArena *arena, const GbSummary *summary, GbBytes path);
 bool summary_open(const GbSegmentRef *segment, GbBytes path, GbSummary *summary);
 
 /*
- * What the sections prove together, with the segment's time range. Unless `helpers` is NULL, it sets
- * there the bit of each kind that ruled out true or false.
+ * What the sections prove together, with the segment's time range. Unless `helpers` is NULL, it
+ * sets there the bit of each kind that ruled out true or false.
  */
 GbTruths summary_judge(GbArena *arena, const GbSummary *summary, const GbExpr *atom,
                        unsigned *helpers);

@@ -30,6 +30,7 @@ class Minio:
     certificate: Path | None
     access_key: str = field(default_factory=lambda: secrets.token_hex(8))
     secret_key: str = field(default_factory=lambda: secrets.token_hex(16))
+    token: str | None = None  # of temporary credentials
 
     def environment(self, port: int | None = None) -> dict[str, str]:
         """The variables that lead a store here, or to a proxy in front on `port`."""
@@ -63,6 +64,8 @@ class Minio:
             "x-amz-content-sha256": hashlib.sha256(body).hexdigest(),
             "x-amz-date": datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ"),
         }
+        if self.token:
+            headers["x-amz-security-token"] = self.token
         headers["authorization"] = self._sign(f"{method}\n{path}\n{query_text}", headers, service)
 
         connection = HTTPConnection("127.0.0.1", self.port)

@@ -33,7 +33,8 @@ static bool prepare_database(const GbEngine *engine, GbError *error)
     duckdb_connection connection = NULL;
     bool prepared =
         connect_to(engine, &connection, error) && table_function_register(connection, error);
-    if (prepared && duckdb_query(connection, "SET lock_configuration = true", NULL) != DuckDBSuccess)
+    if (prepared &&
+        duckdb_query(connection, "SET lock_configuration = true", NULL) != DuckDBSuccess)
         prepared = error_set(error, GB_ERROR_INTERNAL, "cannot lock DuckDB's configuration");
     duckdb_disconnect(&connection);
     return prepared;
@@ -106,7 +107,8 @@ static bool follow_quota(GbEngineSession *session, const GbJob *job, GbError *er
 
 static void name_the_quota(const GbJob *job, GbError *error)
 {
-    error_fill(error, GB_ERROR_QUOTA, "the query has reached the tenant's quota query_memory, of %s",
+    error_fill(error, GB_ERROR_QUOTA,
+               "the query has reached the tenant's quota query_memory, of %s",
                quantity_format_size(job->arena, job->task->max_memory));
     error_fill_hint(error, "Narrow it, or have it make fewer groups.");
 }

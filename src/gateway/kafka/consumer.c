@@ -219,13 +219,13 @@ static void *run_consumer(void *context)
     return NULL;
 }
 
-GbKafkaConsumer *consumer_start(const GbKafkaHost *host,
-                                const GbKafkaSource *source, GbError *error)
+GbKafkaConsumer *consumer_start(const GbKafkaHost *host, const GbKafkaSource *source,
+                                GbError *error)
 {
     GbArena *arena = arena_create();
     GbKafkaConsumer *consumer = ARENA_NEW(arena, GbKafkaConsumer);
-    *consumer = (GbKafkaConsumer){
-        .arena = arena, .host = host, .source = *source, .state = "waiting"};
+    *consumer =
+        (GbKafkaConsumer){.arena = arena, .host = host, .source = *source, .state = "waiting"};
 
     GbKafkaSource *copy = &consumer->source;
     copy->parsing.limits = host->gateway->limits;

@@ -12,8 +12,8 @@
 typedef struct GbKafkaConsumer GbKafkaConsumer;
 
 /* Borrows the host, and copies the source. */
-GbKafkaConsumer *consumer_start(const GbKafkaHost *host,
-                                const GbKafkaSource *source, GbError *error);
+GbKafkaConsumer *consumer_start(const GbKafkaHost *host, const GbKafkaSource *source,
+                                GbError *error);
 
 const GbKafkaSource *consumer_source(const GbKafkaConsumer *consumer);
 

@@ -1,8 +1,10 @@
 #include "postgres/access/predicate.h"
 
 #include <access/table.h>
+#include <catalog/pg_collation.h>
 #include <fmgr.h>
 #include <miscadmin.h>
+#include <nodes/nodeFuncs.h>
 #include <optimizer/optimizer.h>
 #include <parser/parse_clause.h>
 #include <parser/parse_collate.h>
@@ -66,6 +68,19 @@ static void add_context(void *unused)
     errcontext("a row filter");
 }
 
+/* A column and current_user have different collations, which would leave `=` without one. */
+static bool settle_collations(Node *node, void *unused)
+{
+    if (!node)
+        return false;
+
+    OpExpr *operation = (OpExpr *)node;
+    if (IsA(node, OpExpr) && !OidIsValid(operation->inputcollid) &&
+        type_is_collatable(exprType(linitial(operation->args))))
+        operation->inputcollid = C_COLLATION_OID;
+    return expression_tree_walker(node, settle_collations, unused);
+}
+
 static Node *parse_predicate(Oid table, const char *text)
 {
     ErrorContextCallback context = {.previous = error_context_stack, .callback = add_context};
@@ -84,6 +99,7 @@ static Node *parse_predicate(Oid table, const char *text)
 
     if (parse->p_hasSubLinks)
         refuse("cannot have a subquery");
+    settle_collations(predicate, NULL);
     return predicate;
 }
 

@@ -23,15 +23,14 @@ static void append_figures(GbBuffer *line, const GbScanFigures *figures)
     uint64 after_partition = after_time - figures->removed_by_partition;
     uint64 removed_by_synopsis = figures->removed_by_summaries + worker->segments_pruned;
 
-    buffer_printf(line,
-                  ",\"hot_rows\":" UINT64_FORMAT ",\"segments_total\":" INT64_FORMAT
-                  ",\"segments_after_time\":" UINT64_FORMAT
-                  ",\"segments_after_partition\":" UINT64_FORMAT
-                  ",\"segments_after_synopsis\":" UINT64_FORMAT
-                  ",\"segments_settled\":" UINT64_FORMAT ",\"segments_opened\":" UINT64_FORMAT,
-                  worker->hot_rows, figures->segments, after_time, after_partition,
-                  after_partition - removed_by_synopsis, worker->segments_settled,
-                  worker->segments_opened);
+    buffer_printf(
+        line,
+        ",\"hot_rows\":" UINT64_FORMAT ",\"segments_total\":" INT64_FORMAT
+        ",\"segments_after_time\":" UINT64_FORMAT ",\"segments_after_partition\":" UINT64_FORMAT
+        ",\"segments_after_synopsis\":" UINT64_FORMAT ",\"segments_settled\":" UINT64_FORMAT
+        ",\"segments_opened\":" UINT64_FORMAT,
+        worker->hot_rows, figures->segments, after_time, after_partition,
+        after_partition - removed_by_synopsis, worker->segments_settled, worker->segments_opened);
     buffer_printf(line,
                   ",\"row_groups_total\":" UINT64_FORMAT ",\"row_groups_opened\":" UINT64_FORMAT
                   ",\"logical_bytes\":" INT64_FORMAT ",\"bytes_read\":" UINT64_FORMAT

@@ -64,6 +64,7 @@ static GbScanFigures total_figures(const GbWatch *watch)
     GbScanFigures total = {0};
     foreach_ptr (GbScanFigures, figures, watch->figures) {
         stats_add(&total.worker, &figures->worker);
+        stats_add(&total.worker, &figures->running);
         total.segments += figures->segments;
         total.removed_by_time += figures->removed_by_time;
         total.removed_by_partition += figures->removed_by_partition;

@@ -17,8 +17,8 @@ void watch_planning_begins(void);
 void watch_planning_ends(void);
 
 /*
- * Adds a scan to the query's watch on the dataset, and refuses a query that may not run. The figures
- * must last as long as the query's memory.
+ * Adds a scan to the query's watch on the dataset, and refuses a query that may not run. The
+ * figures must last as long as the query's memory.
  */
 GbWatch *watch_scan(EState *state, const GbDataset *dataset, const GbScanFigures *figures);
 

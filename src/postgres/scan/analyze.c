@@ -25,6 +25,7 @@ typedef struct {
     GbArena *arena;
     GbDataset dataset;
     GbTask task;
+    GbTaskStats stats;
     double total_rows;
     double kept_rows; /* in the task's sources */
 } Sampling;
@@ -87,7 +88,7 @@ static const GbExpr *draw_ids(Sampling *sampling, int wanted)
     };
 
     GB_ARRAY(GbDatum) ids = {0};
-    GbExchange *exchange = exchange_create(arena, &sampling->dataset, &task);
+    GbExchange *exchange = exchange_create(arena, &sampling->dataset, &task, &sampling->stats);
     for (const GbDatum *row = next_row(exchange); row; row = next_row(exchange))
         ARRAY_PUSH(arena, &ids, row[0]);
     return expr_in(arena, id, ids.items, ids.count);
@@ -104,7 +105,8 @@ static int read_tuples(Sampling *sampling, const GbScanSpec *spec, TupleDesc des
         AllocSetContextCreate(CurrentMemoryContext, "gobble sample", ALLOCSET_DEFAULT_SIZES);
 
     int count = 0;
-    GbExchange *exchange = exchange_create(sampling->arena, &sampling->dataset, &sampling->task);
+    GbExchange *exchange =
+        exchange_create(sampling->arena, &sampling->dataset, &sampling->task, &sampling->stats);
     for (const GbDatum *row = next_row(exchange); row && count < wanted; row = next_row(exchange)) {
         MemoryContext sample_memory = MemoryContextSwitchTo(row_memory);
         row_read(reader, row, values, nulls);

@@ -34,7 +34,7 @@ struct GbExchange {
     GbCursor rows;
     uint64 rows_left;
     GbDatum *row;
-    GbTaskStats stats;
+    GbTaskStats *stats;
 
     bool has_returned_rows;
     bool is_done;
@@ -52,13 +52,15 @@ static void close_link(void *exchange)
     link_close(&((GbExchange *)exchange)->link);
 }
 
-GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *task)
+GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *task,
+                            GbTaskStats *stats)
 {
     GbExchange *exchange = palloc_object(GbExchange);
     *exchange = (GbExchange){
         .arena = arena,
         .dataset = dataset,
         .task = task,
+        .stats = stats,
         .cleanup = {.func = close_link, .arg = exchange},
         .output = {.arena = arena},
         .input = {.arena = arena},
@@ -155,7 +157,7 @@ static bool take_rows(GbExchange *exchange, Message message, GbError *error)
         return damaged(error);
 
     exchange->rows = cursor_over(message.body);
-    exchange->stats = stats_decode(&exchange->rows);
+    *exchange->stats = stats_decode(&exchange->rows);
     exchange->is_done = message.kind == GB_MESSAGE_DONE;
     exchange->rows_left = exchange->is_done ? 0 : cursor_varint(&exchange->rows);
     if (exchange->rows.failed)
@@ -237,7 +239,7 @@ const GbDatum *exchange_next(GbExchange *exchange, GbError *error)
     return exchange->row;
 }
 
-GbTaskStats exchange_finish(GbExchange *exchange)
+void exchange_finish(GbExchange *exchange)
 {
     GbError ignored;
     Message message;
@@ -247,5 +249,4 @@ GbTaskStats exchange_finish(GbExchange *exchange)
             break;
     }
     link_close(&exchange->link);
-    return exchange->stats;
 }

@@ -8,8 +8,12 @@
 
 typedef struct GbExchange GbExchange;
 
-/* Borrows its arguments. It lives in the current memory context, whose reset cancels the task. */
-GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *task);
+/*
+ * Borrows its arguments, and keeps the worker's latest figures in `stats`. It lives in the current
+ * memory context, whose reset cancels the task.
+ */
+GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *task,
+                            GbTaskStats *stats);
 
 /*
  * A datum for each of the query's outputs, valid until the next call. NULL after the last row, with
@@ -17,5 +21,5 @@ GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *ta
  */
 const GbDatum *exchange_next(GbExchange *exchange, GbError *error);
 
-/* Ends it without waiting, and returns the worker's latest figures. */
-GbTaskStats exchange_finish(GbExchange *exchange);
+/* Ends it without waiting. */
+void exchange_finish(GbExchange *exchange);

@@ -107,7 +107,8 @@ static Run *start_run(DatasetScan *scan, ExprContext *context)
 
     translate_fill_zones(translator, sources_span(task));
     run->reader = row_reader_create(spec, &task->query);
-    run->exchange = exchange_create(translator->arena, &scan->dataset, task);
+    run->exchange =
+        exchange_create(translator->arena, &scan->dataset, task, &scan->figures.running);
     scan->figures.workers = 1;
     return run;
 }
@@ -146,10 +147,10 @@ TupleTableSlot *scan_iterate(ForeignScanState *node)
 void scan_stop(ForeignScanState *node)
 {
     DatasetScan *scan = node->fdw_state;
-    if (scan->run && scan->run->exchange) {
-        GbTaskStats stats = exchange_finish(scan->run->exchange);
-        stats_add(&scan->figures.worker, &stats);
-    }
+    if (scan->run && scan->run->exchange)
+        exchange_finish(scan->run->exchange);
+    stats_add(&scan->figures.worker, &scan->figures.running);
+    scan->figures.running = (GbTaskStats){0};
 
     scan->run = NULL;
     MemoryContextReset(scan->run_memory);

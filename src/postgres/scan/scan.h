@@ -11,6 +11,7 @@
 /* What EXPLAIN (ANALYZE) shows, added up over all the runs of a scan. */
 typedef struct {
     GbTaskStats worker;
+    GbTaskStats running; /* of the run under way, which `worker` does not have yet */
     int64 segments;
     int64 removed_by_time;
     int64 removed_by_partition;
