@@ -43,7 +43,7 @@ SQL = {query.name: query.sql for query in QUERIES}
 
 def one_trace_queries(events: Events) -> Iterator[bytes]:
     traces = islice(events.trace_ids(), TRACES)
-    return cycle([SQL["W1"].format(trace_id=trace).encode() for trace in traces])
+    return cycle([SQL["W1"].replace("$1", f"'{trace}'").encode() for trace in traces])
 
 
 def milliseconds(connection: psycopg.Connection, query: bytes) -> float:

@@ -14,8 +14,10 @@ CREATE TABLE gobble.compaction (
     -- When it last found nothing to merge. That ends a request.
     rested_at timestamptz NOT NULL DEFAULT now(),
     requested_at timestamptz,
-    -- For mending.sql: when to look again, and under which revision of the policy it last looked.
+    -- For mending.sql: when to look again if there are deletes or suspects, when to do so anyway,
+    -- and under which revision of the policy it last looked.
     mend_at timestamptz NOT NULL DEFAULT now(),
+    mend_by timestamptz NOT NULL DEFAULT now(),
     mended_revision bigint NOT NULL DEFAULT 0,
     -- For purge.sql: the last delete that a purge was asked for, and when the last one ended.
     purge_through bigint NOT NULL DEFAULT 0,

@@ -76,15 +76,11 @@ LANGUAGE plpgsql SET datestyle = iso AS $$
 DECLARE
     tenant text := (SELECT name FROM gobble.tenant WHERE id = new_key.tenant_id);
 BEGIN
-    PERFORM gobble.add_login(tenant, new_key.login, secret);
+    PERFORM gobble.add_login(tenant, new_key.login, secret, 'admin' = ANY (new_key.scopes));
     EXECUTE format('ALTER ROLE %I VALID UNTIL %L', new_key.login,
                    coalesce(new_key.expires_at, 'infinity'));
 
     PERFORM gobble.set_reading(r, true) FROM gobble.key_reading r WHERE r.key_id = new_key.id;
-    IF 'admin' = ANY (new_key.scopes) THEN
-        EXECUTE format('GRANT %I TO %I', tenant, new_key.login);
-    END IF;
-
     PERFORM gobble.allow_login(new_key.login, false) FROM gobble.tenant
     WHERE id = new_key.tenant_id AND suspended_at IS NOT NULL;
 END $$;

@@ -29,13 +29,19 @@ CREATE FUNCTION gobble.random_secret() RETURNS text
 LANGUAGE sql
 RETURN left(encode(sha256(uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid())), 'hex'), 48);
 
--- A login that can find the tenant's tables, and has no right to any. The password is in no
--- statement, so it reaches no log.
-CREATE FUNCTION gobble.add_login(tenant text, login text, password text) RETURNS void
+-- A login with the tenant's rights, or else one that can only find its tables. The password is in
+-- no statement, so it reaches no log.
+CREATE FUNCTION gobble.add_login(tenant text, login text, password text, is_admin boolean)
+RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format('CREATE ROLE %I LOGIN PASSWORD %L', login, gobble.scram_verifier(password));
     EXECUTE format('ALTER ROLE %I SET search_path = %I, public', login, tenant);
+    IF is_admin THEN
+        EXECUTE format('GRANT %I TO %I', tenant, login);
+        RETURN;
+    END IF;
+
     EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', tenant, login);
     IF gobble.is_private_catalog() THEN
         EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), login);
@@ -96,7 +102,7 @@ BEGIN
     END IF;
 
     password := gobble.random_secret();
-    PERFORM gobble.add_login(tenant, login, password);
+    PERFORM gobble.add_login(tenant, login, password, false);
     INSERT INTO gobble.login (name, tenant_id) VALUES (login, owner_id);
     PERFORM gobble.audit(owner_id, 'create login', jsonb_build_object('login', login));
 END $$;

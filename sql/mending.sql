@@ -1,6 +1,11 @@
 -- Mending: the work on one segment at a time, under the claim that a compaction takes. A chore
 -- purges deleted events from it, trims expired ones, or repairs its synopses.
 
+CREATE VIEW gobble.unmended AS
+SELECT dataset_id FROM gobble.deletion WHERE removed_at IS NULL
+UNION ALL
+SELECT dataset_id FROM gobble.segment WHERE suspected_at IS NOT NULL;
+
 -- Claims a dataset that is due for a look, if there is one. Those with much to mend take turns.
 CREATE FUNCTION gobble.claim_mending() RETURNS SETOF gobble.claim_terms
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -13,7 +18,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
           WHERE s.sealer IS NULL AND (c.retry_at IS NULL OR c.retry_at <= now())
             AND (c.is_purging
                  OR (total.segment_count > 0
-                     AND (c.mend_at <= now() OR c.mended_revision <> d.revision)))
+                     AND (c.mend_by <= now() OR c.mended_revision <> d.revision
+                          OR (c.mend_at <= now() AND c.dataset_id IN (TABLE gobble.unmended)))))
           ORDER BY c.retry_at NULLS FIRST
           LIMIT 1
           FOR UPDATE OF s, c, total SKIP LOCKED FOR KEY SHARE OF d SKIP LOCKED) AS due,
@@ -56,6 +62,7 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 
     UPDATE gobble.compaction
     SET mend_at = now() + interval '1 minute',
+        mend_by = now() + greatest(least(gobble.retention_slack(target) / 10, '6 hours'), '1 minute'),
         mended_revision = (SELECT revision FROM gobble.dataset WHERE id = target),
         purged_at = CASE WHEN is_purging THEN clock_timestamp() ELSE purged_at END,
         is_purging = false

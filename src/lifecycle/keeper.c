@@ -13,6 +13,10 @@
 /* While a fault lasts, the log repeats it only this often. */
 #define REPEAT_INTERVAL GB_MINUTE
 
+/* A duty that may dawdle rests for so many times as long as its round took, up to a point. */
+#define REST_FACTOR 300
+#define LONGEST_DAWDLE (10 * GB_SECOND)
+
 #define FOLLOW_INTERVAL (500 * GB_MILLISECOND)
 
 typedef struct {
@@ -21,6 +25,7 @@ typedef struct {
     GbDutyRound *round;
     int64_t interval;
     bool answers_calls; /* it also runs as soon as the catalog calls for a keeper */
+    bool may_dawdle;    /* its rounds visit every dataset, and nobody waits for them */
 } Duty;
 
 /*
@@ -52,13 +57,14 @@ static bool build_round(const GbDutyContext *context, bool *has_more, GbError *e
 }
 
 static const Duty duties[] = {
-    {"building segments", GB_SEALER_APPLICATION, build_round, GB_SECOND, true},
-    {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, true},
-    {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, true},
-    {"journaling", "gobble journalist", journal_round, GB_SECOND, true},
-    {"collecting", "gobble collector", collect_round, GB_SECOND, false},
-    {"logging", "gobble logger", logs_round, GB_SECOND / 2, false},
-    {"sweeping the store", "gobble sweeper", sweep_round, GB_MINUTE, false},
+    {"building segments", GB_SEALER_APPLICATION, build_round, GB_SECOND, .answers_calls = true},
+    {"discovering fields", "gobble discoverer", discover_round, GB_SECOND, .answers_calls = true},
+    {"merging filters", "gobble merger", group_round, 2 * GB_SECOND, .answers_calls = true,
+     .may_dawdle = true},
+    {"journaling", "gobble journalist", journal_round, GB_SECOND, .answers_calls = true},
+    {"collecting", "gobble collector", collect_round, GB_SECOND, .may_dawdle = true},
+    {"logging", "gobble logger", logs_round, .interval = GB_SECOND / 2},
+    {"sweeping the store", "gobble sweeper", sweep_round, .interval = GB_MINUTE},
 };
 
 typedef struct {
@@ -115,14 +121,16 @@ static bool check_store(Runner *runner, GbError *error)
     return false;
 }
 
-static void rest(const Runner *runner)
+static void rest(const Runner *runner, int64_t round_time)
 {
     const Duty *duty = runner->duty;
+    int64_t dawdle = duty->may_dawdle ? GB_MIN(round_time * REST_FACTOR, LONGEST_DAWDLE) : 0;
+    int64_t duration = GB_MAX(duty->interval, dawdle);
     if (duty->answers_calls) {
-        catalog_wait_for_work(runner->context.catalog, duty->interval);
+        catalog_wait_for_work(runner->context.catalog, duration);
         return;
     }
-    for (int64_t left = duty->interval; left > 0 && !should_stop(runner); left -= GB_SECOND)
+    for (int64_t left = duration; left > 0 && !should_stop(runner); left -= GB_SECOND)
         shutdown_wait(GB_MIN(left, GB_SECOND));
 }
 
@@ -130,8 +138,10 @@ static void *run_duty(void *argument)
 {
     Runner *runner = argument;
     const Duty *duty = runner->duty;
+    int64_t last_round_time = 0;
 
     while (!should_stop(runner)) {
+        int64_t started_at = clock_monotonic();
         bool has_more = false;
         GbError error;
         runner->context.arena = arena_create();
@@ -139,8 +149,11 @@ static void *run_duty(void *argument)
             report_failure(runner, &error);
         arena_destroy(runner->context.arena);
 
+        /* One slow round, such as the first, says little. */
+        int64_t round_time = clock_monotonic() - started_at;
         if (!has_more)
-            rest(runner);
+            rest(runner, GB_MIN(round_time, last_round_time));
+        last_round_time = round_time;
     }
     return NULL;
 }

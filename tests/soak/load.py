@@ -1,6 +1,7 @@
 """The soak's users: each does one step, and fails only for what no fault can excuse."""
 
 import random
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -75,7 +76,10 @@ class Load:
     def maintain(self, draw: random.Random) -> None:
         command = draw.choice(COMMANDS).split()
         done = self.instance.run(*command, check=False)
-        assert done.returncode in (0, 1) and "problems found" not in done.stderr, done
+
+        # `gc` passes the keeper's named points, and can be killed at one in its place.
+        allowed = (0, 1, -signal.SIGKILL) if command[0] == "gc" else (0, 1)
+        assert done.returncode in allowed and "problems found" not in done.stderr, done
         self.counts[f"runs of {command[0]}"] += done.returncode == 0
         time.sleep(draw.uniform(0, 2))
 
