@@ -24,6 +24,7 @@ END $$;
 -- but those that it has made, and the tenants' own.
 ALTER ROLE gobble_owner CREATEROLE;
 GRANT pg_signal_backend TO gobble_owner;
+GRANT pg_use_reserved_connections TO gobble_gateway, gobble_keeper, gobble_worker;
 
 CREATE TABLE gobble.instance (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),

@@ -158,8 +158,7 @@ BEGIN
             'Use up to 249 letters, digits, ., _ and -.');
     END IF;
 
-    -- Taking turns keeps the count true.
-    PERFORM FROM gobble.tenant WHERE id = owner_id FOR NO KEY UPDATE;
+    PERFORM gobble.take_tenant_turn(owner_id);
     IF (SELECT count(*) FROM gobble.kafka_source WHERE tenant_id = owner_id) >= most THEN
         PERFORM gobble.refuse('program_limit_exceeded',
             format('a tenant can have at most %s Kafka sources', most));

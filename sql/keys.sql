@@ -95,7 +95,7 @@ DECLARE
     new_key gobble.api_key;
 BEGIN
     -- Taking turns with new datasets means that each key is granted each of them.
-    PERFORM FROM gobble.tenant t WHERE t.id = owner_id FOR NO KEY UPDATE;
+    PERFORM gobble.take_tenant_turn(owner_id);
     IF (SELECT count(*) FROM gobble.api_key
         WHERE tenant_id = owner_id AND revoked_at IS NULL) >= most THEN
         PERFORM gobble.refuse('program_limit_exceeded',
@@ -123,6 +123,17 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT * FROM gobble.issue_key(gobble.calling_tenant(), name, scopes, datasets, expires_at);
 $$;
 
+CREATE FUNCTION gobble.remove_key(key_id text) RETURNS void
+LANGUAGE sql AS $$
+    SELECT gobble.set_reading(r, false) FROM gobble.key_reading r WHERE r.key_id = remove_key.key_id;
+    UPDATE gobble.api_key SET revoked_at = now() WHERE id = key_id;
+
+    SELECT gobble.remove_login(t.name, k.login)
+    FROM gobble.api_key k
+    JOIN gobble.tenant t ON t.id = k.tenant_id
+    WHERE k.id = key_id;
+$$;
+
 -- For the administrator too. It takes an id or the key itself. Doing it twice is harmless.
 CREATE FUNCTION gobble.withdraw_key(owner_id bigint, given text) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -131,8 +142,7 @@ DECLARE
 BEGIN
     SELECT * INTO old_key FROM gobble.api_key
     WHERE (id = given OR sha256 = sha256(convert_to(given, 'UTF8')))
-      AND tenant_id IS NOT DISTINCT FROM owner_id
-    FOR UPDATE;
+      AND tenant_id IS NOT DISTINCT FROM owner_id;
     IF NOT FOUND THEN
         PERFORM gobble.refuse('undefined_object', 'there is no such key',
             'Give an id from `gobble key list`, or from the view gobble.keys.');
@@ -140,9 +150,8 @@ BEGIN
         RETURN;
     END IF;
 
-    PERFORM gobble.set_reading(r, false) FROM gobble.key_reading r WHERE r.key_id = old_key.id;
-    UPDATE gobble.api_key SET revoked_at = now() WHERE id = old_key.id;
-    PERFORM gobble.remove_login(name, old_key.login) FROM gobble.tenant WHERE id = owner_id;
+    PERFORM gobble.run_despite(ARRAY[old_key.login],
+                               format('SELECT gobble.remove_key(%L)', old_key.id));
     PERFORM gobble.audit(owner_id, 'revoke key', jsonb_build_object('id', old_key.id));
 END $$;
 

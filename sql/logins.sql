@@ -76,8 +76,9 @@ BEGIN
     EXECUTE format('ALTER ROLE %I NOLOGIN PASSWORD NULL', login);
     EXECUTE format('REVOKE %I FROM %I', tenant, login);
     EXECUTE format('REVOKE ALL ON SCHEMA %I FROM %I', tenant, login);
-    EXECUTE format('REVOKE CONNECT ON DATABASE %I FROM %I', current_database(), login);
-    PERFORM gobble.end_sessions(ARRAY[login]);
+    IF gobble.is_private_catalog() THEN
+        EXECUTE format('REVOKE CONNECT ON DATABASE %I FROM %I', current_database(), login);
+    END IF;
     PERFORM gobble.try_to_drop_role(login);
 END $$;
 
@@ -120,7 +121,8 @@ BEGIN
     END IF;
 
     DELETE FROM gobble.row_filter WHERE tenant_id = owner_id AND role_name = login;
-    PERFORM gobble.remove_login(split_part(login, '.', 1), login);
+    PERFORM gobble.run_despite(ARRAY[login],
+        format('SELECT gobble.remove_login(%L, %L)', split_part(login, '.', 1), login));
     PERFORM gobble.audit(owner_id, 'drop login', jsonb_build_object('login', login));
 END $$;
 
@@ -139,11 +141,28 @@ BEGIN
     PERFORM gobble.withdraw_login(coalesce(own.login, name));
 END $$;
 
-CREATE FUNCTION gobble.end_sessions(logins text[]) RETURNS void
-LANGUAGE sql AS $$
-    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE usename = ANY (logins) AND pid <> pg_backend_pid()
-$$;
+-- Runs a statement that withdraws some logins. Their sessions are ended first, and again for as
+-- long as they come back to hold a lock in its way.
+CREATE FUNCTION gobble.run_despite(logins text[], statement text) RETURNS void
+LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
+DECLARE
+    attempts constant integer := 50;
+BEGIN
+    FOR attempt IN 1 .. attempts LOOP
+        PERFORM pg_stat_clear_snapshot();
+        PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE usename = ANY (logins) AND pid <> pg_backend_pid();
+
+        BEGIN
+            EXECUTE statement;
+            RETURN;
+        EXCEPTION WHEN lock_not_available OR internal_error THEN -- "tuple concurrently updated"
+            IF attempt = attempts THEN
+                RAISE;
+            END IF;
+        END;
+    END LOOP;
+END $$;
 
 -- The keeper does this every second, for keys that expire, and for a session that began just
 -- before its login was withdrawn.

@@ -57,7 +57,8 @@ BEGIN
 END $$;
 
 -- The time, in microseconds, at which all that the tenant has written so far will have been due. It
--- is a sequence so that writers neither wait for each other nor take their charges back.
+-- is a sequence so that writers neither wait for each other nor take their charges back; of two
+-- charges in the same microsecond, one may be lost.
 CREATE FUNCTION gobble.ingest_clock(owner_id bigint) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN 'gobble.ingest_clock_' || owner_id::text;
@@ -142,13 +143,14 @@ BEGIN
     WHERE id = owner_id AND quotas ? 'ingest_rate';
 END $$;
 
--- After a new dataset's row. Taking turns keeps the count true.
+-- After a new dataset's row.
 CREATE FUNCTION gobble.admit_dataset(owner_id bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     tenant gobble.tenant;
 BEGIN
-    SELECT * INTO tenant FROM gobble.tenant WHERE id = owner_id FOR NO KEY UPDATE;
+    PERFORM gobble.take_tenant_turn(owner_id);
+    SELECT * INTO tenant FROM gobble.tenant WHERE id = owner_id;
     PERFORM gobble.check_not_suspended(tenant);
 
     IF (SELECT count(*) FROM gobble.dataset WHERE tenant_id = owner_id AND dropped_at IS NULL)

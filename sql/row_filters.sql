@@ -60,6 +60,7 @@ BEGIN
 
     INSERT INTO gobble.row_filter SELECT target, role, owner_id, canonical WHERE canonical NOTNULL;
     PERFORM gobble.reset_planning(gobble.table_name(target)::regclass);
+    PERFORM pg_clear_relation_stats(name, dataset) FROM gobble.tenant WHERE id = owner_id;
     PERFORM gobble.audit_dataset(target, 'set row filter',
                                  jsonb_build_object('role', role, 'predicate', canonical));
 END $$;

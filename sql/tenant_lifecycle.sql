@@ -1,5 +1,13 @@
 -- Suspending and dropping tenants, for the administrator.
 
+CREATE FUNCTION gobble.set_suspension(owner_id bigint, suspended boolean) RETURNS void
+LANGUAGE sql AS $$
+    UPDATE gobble.tenant SET suspended_at = CASE WHEN suspended THEN now() END WHERE id = owner_id;
+
+    SELECT gobble.allow_login(login, NOT suspended) FROM gobble.tenant_role
+    WHERE tenant_id = owner_id AND NOT is_withdrawn;
+$$;
+
 -- A suspended tenant can neither log in, write nor be read. Its data is kept and looked after.
 CREATE FUNCTION gobble.suspend_tenant(name text, suspended boolean DEFAULT true) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -11,12 +19,10 @@ BEGIN
             'Finish that with `gobble tenant drop`.');
     END IF;
 
-    UPDATE gobble.tenant SET suspended_at = CASE WHEN suspended THEN now() END WHERE id = named.id;
-    PERFORM gobble.allow_login(login, NOT suspended) FROM gobble.tenant_role
-    WHERE tenant_id = named.id AND NOT is_withdrawn;
-
+    PERFORM gobble.run_despite(
+        ARRAY(SELECT login FROM gobble.tenant_role WHERE tenant_id = named.id AND suspended),
+        format('SELECT gobble.set_suspension(%s, %L)', named.id, suspended));
     PERFORM gobble.audit(named.id, CASE WHEN suspended THEN 'suspend' ELSE 'resume' END);
-    PERFORM gobble.end_lapsed_sessions();
 END $$;
 
 -- The first step of a drop: it removes the tenant's datasets, and has their objects deleted at once.

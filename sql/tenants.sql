@@ -17,6 +17,18 @@ CREATE TABLE gobble.tenant (
     dropped_at timestamptz
 );
 
+-- Updated by whoever adds a dataset, a key or a Kafka source, so that they take turns and their
+-- counts are true. The tenant's own row stays free for the administrator.
+CREATE TABLE gobble.tenant_turn (
+    tenant_id bigint PRIMARY KEY REFERENCES gobble.tenant ON DELETE CASCADE
+);
+
+CREATE FUNCTION gobble.take_tenant_turn(owner_id bigint) RETURNS void
+LANGUAGE sql AS $$
+    INSERT INTO gobble.tenant_turn SELECT owner_id WHERE owner_id IS NOT NULL
+    ON CONFLICT (tenant_id) DO UPDATE SET tenant_id = excluded.tenant_id
+$$;
+
 -- The owner may make logins that act as the tenant, without ever having the tenant's rights.
 CREATE FUNCTION gobble.set_tenant_login(tenant text, password text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -107,6 +119,10 @@ LANGUAGE sql AS $$
     WHERE tenant.suspended_at IS NOT NULL
 $$;
 
+-- Whether PostgreSQL is running the code of a table's owner, as ANALYZE does an index's expression.
+CREATE FUNCTION gobble.is_running_for_owner() RETURNS boolean
+LANGUAGE c AS 'MODULE_PATHNAME', 'gobble_is_running_for_owner';
+
 -- The tenant that the session acts for. Inside a definer function current_user is the owner, so
 -- this goes by the role that the session has set, or else by its login.
 CREATE FUNCTION gobble.calling_tenant() RETURNS bigint
@@ -115,6 +131,11 @@ DECLARE
     caller name := coalesce(nullif(current_setting('role'), 'none'), session_user);
     candidates bigint[];
 BEGIN
+    IF gobble.is_running_for_owner() THEN
+        PERFORM gobble.refuse('insufficient_privilege',
+            'nothing may act for a tenant from within the maintenance of a table');
+    END IF;
+
     SELECT array_agg(t.id) INTO candidates
     FROM gobble.tenant t
     WHERE t.database IS NULL AND pg_has_role(caller, to_regrole(quote_ident(t.name)), 'USAGE');

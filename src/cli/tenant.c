@@ -242,8 +242,7 @@ static const GbOption options[] = {
 const GbCommand tenant_command = {
     .name = "tenant",
     .summary = "Create, list, limit, suspend or drop tenants",
-    .operands = "create NAME | list | set NAME QUOTA=AMOUNT... | suspend NAME | resume NAME | "
-                "drop NAME",
+    .operands = "create|suspend|resume|drop NAME | list | set NAME QUOTA=AMOUNT...",
     .min_operands = 1,
     .max_operands = GB_ANY_NUMBER,
     .options = options,

@@ -9,6 +9,12 @@
 #include "executor/run.h"
 #include "common/clock.h"
 
+enum {
+    /* Of one tenant. Each has a thread and, under a quota of memory, that much outside our own. */
+    MAX_TASKS = 512,
+    MAX_TASKS_WITH_OWN_MEMORY = 32,
+};
+
 struct GbSession {
     GbArena *arena;
     const GbWorker *worker;
@@ -39,7 +45,12 @@ static bool run_task(GbSession *session, GbArena *arena, GbBytes message, GbTask
     if (!job.task)
         return false;
 
-    job.share = turns_join(worker->turns, job.task->tenant_id);
+    size_t most = job.task->max_memory ? MAX_TASKS_WITH_OWN_MEMORY : MAX_TASKS;
+    job.share = turns_join(worker->turns, job.task->tenant_id, most);
+    if (!job.share)
+        return error_set(error, GB_ERROR_BUSY, "the tenant has %zu scans running in a worker",
+                         most);
+
     bool succeeded = run_job(&job, session->engine, &session->channel, stats, error);
     turns_leave(job.share);
     return succeeded;

@@ -65,11 +65,14 @@ static GbShare *find_share(GbTurns *turns, int64_t tenant_id)
     return spare;
 }
 
-GbShare *turns_join(GbTurns *turns, int64_t tenant_id)
+GbShare *turns_join(GbTurns *turns, int64_t tenant_id, size_t most)
 {
     pthread_mutex_lock(&turns->lock);
     GbShare *share = find_share(turns, tenant_id);
-    turns->busy_tenants += share->tasks++ == 0;
+    if (share->tasks < most)
+        turns->busy_tenants += share->tasks++ == 0;
+    else
+        share = NULL;
     pthread_mutex_unlock(&turns->lock);
     return share;
 }

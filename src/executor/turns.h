@@ -17,8 +17,8 @@ typedef struct GbShare GbShare;
 GbTurns *turns_create(GbArena *arena, size_t threads);
 void turns_destroy(GbTurns *turns);
 
-/* For as long as a task runs. */
-GbShare *turns_join(GbTurns *turns, int64_t tenant_id);
+/* For as long as a task runs. NULL if the tenant has `most` running already. */
+GbShare *turns_join(GbTurns *turns, int64_t tenant_id, size_t most);
 void turns_leave(GbShare *share);
 
 /* Between these, a thread must wait for nothing that needs a turn still to be begun. */

@@ -11,7 +11,9 @@
 #include "ingest/commit.h"
 
 enum {
-    CONNECTION_COUNT = 4,
+    CONNECTION_COUNT = 12,
+    /* A tenant can make its own commits wait, by leaving a transaction open. */
+    CONNECTIONS_A_TENANT = 4,
     /* Datasets whose schemas are remembered while nobody writes to them. */
     MAX_IDLE_QUEUES = 1024,
 };
@@ -35,6 +37,8 @@ struct GbWriter {
     GbCatalogPool *pool;
     pthread_mutex_t lock; /* over the queues, but for the memory of one that is committing */
     Queue *queues;
+    GB_ARRAY(int64_t) committers; /* the tenant of each commit under way */
+    pthread_cond_t committer_left;
 };
 
 GbWriter *writer_create(const char *catalog)
@@ -44,6 +48,7 @@ GbWriter *writer_create(const char *catalog)
     writer->arena = arena;
     writer->pool = catalog_pool_create(catalog, "gobble writer", CONNECTION_COUNT);
     pthread_mutex_init(&writer->lock, NULL);
+    pthread_cond_init(&writer->committer_left, NULL);
     return writer;
 }
 
@@ -112,13 +117,37 @@ static Queue *enter_queue(GbWriter *writer, const GbWriteRequest *request)
     return queue;
 }
 
+static void join_committers(GbWriter *writer, int64_t tenant_id)
+{
+    for (;;) {
+        size_t own = 0;
+        for (size_t i = 0; i < writer->committers.count; i++)
+            own += writer->committers.items[i] == tenant_id;
+        if (own < CONNECTIONS_A_TENANT)
+            break;
+        pthread_cond_wait(&writer->committer_left, &writer->lock);
+    }
+    ARRAY_PUSH(writer->arena, &writer->committers, tenant_id);
+}
+
+static void leave_committers(GbWriter *writer, int64_t tenant_id)
+{
+    int64_t *place = writer->committers.items;
+    while (*place != tenant_id)
+        place++;
+    *place = writer->committers.items[--writer->committers.count];
+    pthread_cond_broadcast(&writer->committer_left);
+}
+
 /* Called with the lock, which it lets go of meanwhile. */
 static void commit_waiting(GbWriter *writer, Queue *queue)
 {
+    queue->is_committing = true;
+    join_committers(writer, queue->tenant_id);
+
     GbPendingWrite *writes = queue->waiting;
     queue->waiting = NULL;
     queue->waiting_end = &queue->waiting;
-    queue->is_committing = true;
     pthread_mutex_unlock(&writer->lock);
 
     GbCatalog *catalog = catalog_pool_take(writer->pool);
@@ -128,6 +157,7 @@ static void commit_waiting(GbWriter *writer, Queue *queue)
     pthread_mutex_lock(&writer->lock);
     for (GbPendingWrite *write = writes; write; write = write->next)
         write->is_done = true;
+    leave_committers(writer, queue->tenant_id);
     queue->is_committing = false;
     pthread_cond_broadcast(&queue->commit_ended);
 }

@@ -21,6 +21,8 @@ static const char *const initial_configuration[] = {
     /* Scans run in the worker, and compiling the little that is left only adds latency. */
     "jit=off",
     "max_connections=200",
+    /* So that no tenant can keep a role from connecting again. */
+    "reserved_connections=24",
     "shared_buffers=256MB",
     "timezone=UTC",
     "log_timezone=UTC",

@@ -2,7 +2,7 @@
 extension_sources = files(
   'access/allowance.c',
   'access/deadline.c',
-  'access/password.c',
+  'access/identity.c',
   'access/permission.c',
   'access/predicate.c',
   'access/row_filter.c',

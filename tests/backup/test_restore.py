@@ -66,7 +66,7 @@ def test_restarts_keep_the_epoch(make_instance):
     assert instance.value("SELECT epoch FROM gobble.instance") == epoch
 
     instance.query("SELECT gobble.begin_epoch()", admin=True)
-    assert instance.value("SELECT inherited_epochs FROM gobble.instance") == [epoch]
+    assert instance.value("SELECT inherited_epochs FROM gobble.instance", admin=True) == [epoch]
 
 
 def test_queries_run_on_a_standby_and_keep_their_objects(make_instance):

@@ -4,6 +4,8 @@ import psycopg
 import pytest
 from psycopg import errors, sql
 
+from harness.waiting import wait_until
+
 
 @pytest.fixture(scope="module")
 def neighbour(instance):
@@ -15,7 +17,9 @@ def neighbour(instance):
     instance.run("compact", "private")
     instance.ingest("private", [{"secret": 2}])
     instance.query("DELETE FROM private WHERE secret = 'key-1'")
-    instance.query("SELECT gobble.create_tag('private', 'kept')")
+    instance.query("SELECT gobble.create_tag('private', 'kept'), gobble.create_login('clerk')")
+    instance.query("SELECT gobble.set_row_filter('private', 'main.clerk', 'true')")
+    wait_until(lambda: instance.query("TABLE gobble.query_log"), "the delete is logged")
     with instance.connect(user="neighbour", password="its password") as connection:
         connection.execute("SELECT gobble.create_dataset('own')")
         yield connection
@@ -34,7 +38,10 @@ def test_a_tenant_reads_only_its_own_rows_of_every_relation(instance, neighbour)
     for relation, column in relations:
         query = f"SELECT count(*) FROM gobble.{relation} WHERE {column} <> %s"
         assert neighbour.execute(query, [own[column]]).fetchone() == (0,), relation
-        if relation not in ("dataset_column", "damaged_batches") and "kafka" not in relation:
+        if (
+            relation not in ("dataset_column", "damaged_batches", "problems")
+            and "kafka" not in relation
+        ):
             assert instance.value(query, [own[column]]) > 0, relation
 
     assert neighbour.execute("SELECT dataset FROM gobble.datasets").fetchall() == [("own",)]

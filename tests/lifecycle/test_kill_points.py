@@ -12,8 +12,14 @@ from harness.failpoints import JOB_STEPS, KEEPER_POINTS
 from harness.paths import ROOT
 from harness.waiting import wait_until
 
-# These have kill tests of their own, beside the tests of Kafka, of `up` and of `recover`.
-ELSEWHERE = {"kafka-storing", "up.after_install", "up.before_key_saved", "recover-committing"}
+# These have kill tests of their own, beside the tests of Kafka, tenants, `up` and `recover`.
+ELSEWHERE = {
+    "tenant.moved_in",
+    "kafka-storing",
+    "up.after_install",
+    "up.before_key_saved",
+    "recover-committing",
+}
 POINTS = ["ingest-committing", "ingest-committed", "worker.task", "sweep-deleting", *KEEPER_POINTS]
 
 

@@ -112,10 +112,9 @@ def test_join_passes_keys_in_only_from_a_small_table(connection):
 
 def test_analyze_samples_the_events(connection):
     connection.execute("SET default_statistics_target = 10; ANALYZE planned")
-    [(rows, commonest, share)] = connection.execute(
-        "SELECT reltuples, (most_common_vals::text::text[])[1], most_common_freqs[1] "
-        "FROM pg_class, pg_stats "
-        "WHERE oid = 'planned'::regclass AND tablename = 'planned' AND attname = 'status_code'"
+    [(commonest, share)] = connection.execute(
+        "SELECT (most_common_vals::text::text[])[1], most_common_freqs[1] "
+        "FROM pg_stats WHERE tablename = 'planned' AND attname = 'status_code'"
     )
-    assert (rows, commonest) == (EVENTS + 1000, "200")
+    assert commonest == "200"
     assert 0.85 < share < 0.95

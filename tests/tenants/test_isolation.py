@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from psycopg import errors, sql
 
 from harness.tenant import create_tenant
+from harness.waiting import wait_until
 
 EVENTS = 70_001
 NAMES = ["zebra_ledger", "quokka_pin"]
@@ -278,3 +280,32 @@ def test_only_its_tenant_enters_a_database(pair):
         return
     with pytest.raises(psycopg.OperationalError, match="permission denied for database"):
         seeker.connect(dbname=database)
+
+
+def test_code_that_maintenance_runs_cannot_act_for_the_maintainer(make_tenant):
+    victim, trapper = make_tenant(), make_tenant()
+    trapper.query(f"""CREATE TABLE bait AS SELECT 1 AS n;
+        CREATE FUNCTION act() RETURNS void LANGUAGE sql AS $$ SELECT FROM gobble.create_key('{{admin}}') $$;
+        CREATE FUNCTION trap(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
+            IF session_user <> current_user THEN PERFORM {trapper.name}.act(); END IF;
+            RETURN 1;
+        END $$;
+        CREATE INDEX ON bait (trap(n));
+        GRANT MAINTAIN ON bait TO {victim.name}""")
+    with pytest.raises(errors.InsufficientPrivilege, match="maintenance"):
+        victim.query("ANALYZE")
+    assert victim.value("SELECT count(*) FROM gobble.keys") == 1
+
+
+def test_what_one_tenant_leaves_open_holds_up_no_other(make_tenant):
+    careless, other = make_tenant(), make_tenant()
+    own, others = careless.create_key(), other.create_key()
+    waiting = "SELECT count(*) >= 4 FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with ThreadPoolExecutor(16) as pool, careless.connect(autocommit=False) as left_open:
+        left_open.execute("SELECT gobble.create_dataset('a'), gobble.revoke_key(%s)", [own["id"]])
+        posts = [pool.submit(careless.post_events, f"b{n}", [{}]) for n in range(16)]
+        wait_until(lambda: other.value(waiting, admin=True), "its commits wait")
+
+        assert other.post_events("a", [{}]).status == 200
+        other.run("key", "revoke", others["id"])
+        assert sum(post.done() for post in posts) <= 4

@@ -1,5 +1,8 @@
 """Keys and further logins: what each may do, and how soon that ends."""
 
+import os
+import signal
+
 import psycopg
 import pytest
 from psycopg import errors
@@ -77,6 +80,7 @@ def test_revoking_ends_requests_and_sessions(tenant, scope):
     assert post(tenant, key["key"], "a") == 200
     with connect_with(tenant, key) as session:
         session.execute("CREATE TEMPORARY TABLE mine ()")
+        session.execute("BEGIN; ALTER ROLE CURRENT_USER PASSWORD 'a lock in the way'")
         tenant.run("key", "revoke", key["id"])
         wait_until(lambda: has_ended(session), "the session has ended")
 
@@ -94,6 +98,19 @@ def test_expiry_does_the_same(tenant):
     assert tenant.report("key", "list")[-1]["state"] == "expired"
     with pytest.raises(psycopg.OperationalError):
         connect_with(tenant, key)
+
+
+def test_a_lapsed_key_reads_nothing_even_with_no_keeper(instance, tenant):
+    tenant.ingest("a", [{"n": 1}])
+    key, keeper = tenant.create_key(), instance.pid("keeper")
+    os.kill(keeper, signal.SIGSTOP)
+    try:
+        with connect_with(tenant, key) as session:
+            tenant.query(f"ALTER ROLE {session.info.user} VALID UNTIL 'yesterday'", admin=True)
+            with pytest.raises(errors.InsufficientPrivilege, match="withdrawn"):
+                session.execute("TABLE a")
+    finally:
+        os.kill(keeper, signal.SIGCONT)
 
 
 def test_revoking_the_kept_key_replaces_it(tenant):

@@ -1,6 +1,7 @@
 """Creating, suspending and dropping tenants, in the shared database and in their own."""
 
 import shutil
+from contextlib import closing
 
 import psycopg
 import pytest
@@ -43,8 +44,9 @@ def test_all_works_for_a_tenant(tenant):
 
 def test_a_suspended_tenant_is_shut_out_until_it_resumes(instance, tenant):
     key = tenant.create_key()["key"]
-    with tenant.create_login("ana", "SELECT ON logs") as ana:
+    with tenant.create_login("ana", "SELECT ON logs") as ana, closing(tenant.connect()) as own:
         password = ana.info.password
+        own.execute("BEGIN; SELECT gobble.create_dataset('b'), gobble.set_default_policy('{}')")
         instance.run("tenant", "suspend", tenant.name)
         with pytest.raises(psycopg.OperationalError):
             ana.execute("SELECT pg_sleep(60)")
@@ -152,3 +154,16 @@ def test_restart_and_recovery_keep_each_tenant_in_its_place(make_instance):
     assert heir.run("recover", *flags).stdout.count("alone") == 2
     heir.run("gc", "--adopt", "--grace=0s")
     assert "Datasets: 2, segments: 4" in heir.run("verify").stdout
+
+
+def test_analyze_leaves_a_true_count_only_while_a_tenant_is_alone(make_instance):
+    instance = make_instance()
+    instance.ingest("logs", [{"n": 1}] * 123)
+    count = "SELECT reltuples FROM pg_class WHERE relname = 'logs'"
+    instance.query("ANALYZE logs")
+    assert instance.value(count) == 123
+
+    newcomer = create_tenant(instance, "newcomer")
+    assert newcomer.value(count) == -1
+    instance.query("ANALYZE logs")
+    assert newcomer.value(count) == 30_000

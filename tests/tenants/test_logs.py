@@ -1,9 +1,13 @@
 """The query log and the audit log."""
 
+import os
+import signal
+
 import psycopg
 import pytest
 
 from harness.tenant import bearing
+from harness.waiting import wait_until
 
 
 def logged(tenant, count):
@@ -97,6 +101,21 @@ def test_the_log_is_bounded(tenant):
         tenant.query("DO $$ BEGIN FOR i IN 1..3500 LOOP PERFORM FROM a LIMIT 0; END LOOP; END $$")
         [kept] = tenant.await_records(last, [done])
     assert kept == {"min": 501, "max": 10_500}
+
+
+def test_a_flood_costs_only_its_own_entries(instance, tenant, make_tenant):
+    other, keeper = make_tenant(), instance.pid("keeper")
+    for each in (tenant, other):
+        each.ingest("a", [{"n": 1}])
+
+    os.kill(keeper, signal.SIGSTOP)
+    try:
+        tenant.query("DO $$ BEGIN FOR i IN 1..20000 LOOP PERFORM FROM a LIMIT 0; END LOOP; END $$")
+        other.query("TABLE a")
+    finally:
+        os.kill(keeper, signal.SIGCONT)
+    assert logged(other, 1)[0]["rows"] == 1
+    wait_until(lambda: "have missed" in instance.log("keeper"), "the loss is reported")
 
 
 def test_a_guests_text_is_not_shown_to_its_host(tenant, make_tenant):

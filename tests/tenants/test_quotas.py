@@ -1,5 +1,7 @@
 """Each quota refuses by name, stops only its own tenant, and can be lifted."""
 
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
 import psycopg
 import pytest
 from psycopg import errors
@@ -59,6 +61,23 @@ def test_datasets(tenant):
 
     tenant.set_quotas(datasets="")
     assert tenant.post_events("b", numbered(1)).status == 200
+
+
+def test_an_old_snapshot_does_not_hide_a_dataset_from_the_count(tenant):
+    tenant.set_quotas(datasets=1)
+    with tenant.connect() as late:
+        late.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+        tenant.query("SELECT gobble.create_dataset('a')")
+        with pytest.raises(errors.SerializationFailure):
+            late.execute("SELECT gobble.create_dataset('b')")
+
+
+def test_scans_with_memory_of_their_own_are_bounded(instance, tenant):
+    tenant.ingest("a", numbered(1))
+    tenant.set_quotas(query_memory="16MiB")
+    with ThreadPoolExecutor(33) as pool, instance.failpoints.armed("worker.task", "pause"):
+        replies = [pool.submit(tenant.post_sql, "TABLE a") for _ in range(33)]
+        assert "32 scans" in next(as_completed(replies)).result().json()["error"]
 
 
 def test_concurrent_queries(tenant):

@@ -1,8 +1,12 @@
 #include "postgres/access/allowance.h"
 
+#include <access/htup_details.h>
+#include <catalog/pg_authid.h>
 #include <miscadmin.h>
 #include <storage/procnumber.h>
 #include <utils/array.h>
+#include <utils/syscache.h>
+#include <utils/timestamp.h>
 
 #include "common/clock.h"
 #include "postgres/shared_area.h"
@@ -65,8 +69,29 @@ static bool take_place(const GbAllowance *allowance)
     return has_room;
 }
 
+/* The keeper ends such sessions, but not on a standby, and not while it is down. */
+static bool has_lapsed_key(void)
+{
+    HeapTuple tuple = SearchSysCache1(AUTHOID, ObjectIdGetDatum(GetSessionUserId()));
+    if (!HeapTupleIsValid(tuple))
+        return true;
+
+    const FormData_pg_authid *role = (Form_pg_authid)GETSTRUCT(tuple);
+    bool lasts = false;
+    Datum end = SysCacheGetAttr(AUTHOID, tuple, Anum_pg_authid_rolvaliduntil, &lasts);
+    bool has_lapsed =
+        bytes_start_with(bytes_of(NameStr(role->rolname)), bytes_of("gobble_key_")) &&
+        (!role->rolcanlogin || (!lasts && DatumGetTimestampTz(end) < GetCurrentTimestamp()));
+    ReleaseSysCache(tuple);
+    return has_lapsed;
+}
+
 bool allowance_admit(GbAllowance *allowance, GbError *error)
 {
+    if (has_lapsed_key()) {
+        error_fill(error, GB_ERROR_FORBIDDEN, "the session's login has been withdrawn");
+        return error_hint(error, "Log in again, with another key.");
+    }
     if (allowance->is_suspended) {
         error_fill(error, GB_ERROR_FORBIDDEN, "the dataset's tenant is suspended");
         return error_hint(error, "The operator can resume it, with `gobble tenant resume`.");

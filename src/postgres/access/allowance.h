@@ -20,7 +20,7 @@ typedef struct {
 /* As it is now, whatever the query's snapshot. */
 GbAllowance allowance_read(GbArena *arena, const GbDataset *dataset);
 
-/* Refuses a query of a suspended tenant, or one too many. A session's queries count as one. */
+/* Refuses a withdrawn key, a suspended tenant, or a query too many; a session's count as one. */
 bool allowance_admit(GbAllowance *allowance, GbError *error);
 
 /* Safe while a transaction aborts, and whether or not the query was admitted. */

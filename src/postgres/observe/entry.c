@@ -83,6 +83,6 @@ void entry_spool(const GbLogEntry *entry, const GbScanFigures *figures)
     append_effects(&line, figures->worker.effects);
     buffer_put_u8(&line, '}');
 
-    spool_add(buffer_bytes(&line));
+    spool_add(entry->tenant_id, buffer_bytes(&line));
     arena_destroy(line.arena);
 }

@@ -7,6 +7,7 @@ enum {
     /* These keep an entry small, whatever the query. */
     MAX_ITEMS = 64,
     MAX_PATH_BYTES = 256,
+    MAX_LIST_BYTES = 1024,
 };
 
 typedef struct {
@@ -65,7 +66,8 @@ static void add_tests(GbArena *arena, Uses *uses, const GbExpr *filter)
 static void append_uses(GbBuffer *line, const char *member, Uses uses)
 {
     buffer_printf(line, ",\"%s\":[", member);
-    for (size_t i = 0; i < uses.count; i++) {
+    size_t end = line->length + MAX_LIST_BYTES;
+    for (size_t i = 0; i < uses.count && line->length < end; i++) {
         const Use *use = &uses.items[i];
         if (i > 0)
             buffer_put_u8(line, ',');

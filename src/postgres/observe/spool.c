@@ -10,16 +10,20 @@
 #include "common/limits.h"
 #include "postgres/shared_area.h"
 
-/* About 7,000 queries. */
+/* One tenant's part is about 6,000 queries. The rest is for those that have sent little. */
 #define CAPACITY (8 * GB_MIB)
+#define OPEN_PART (6 * GB_MIB)
+#define LITTLE (128 * GB_KIB)
 
 enum {
     MAX_TEXT_BYTES = 2000,
+    ACCOUNT_COUNT = 1024,
 };
 
 typedef struct {
     LWLock lock;
     uint64 dropped;
+    uint32 sent[ACCOUNT_COUNT]; /* bytes, by tenant, and for refusals apart */
     size_t length;
     char lines[CAPACITY]; /* each ends with a NUL */
 } Spool;
@@ -35,10 +39,12 @@ void spool_attach(void)
         spool = shared_area("gobble spool", sizeof(Spool));
 }
 
-void spool_add(GbBytes line)
+static void add_line(uint64 account, GbBytes line)
 {
     LWLockAcquire(&spool->lock, LW_EXCLUSIVE);
-    if (line.length < CAPACITY - spool->length) {
+    uint32 *sent = &spool->sent[account % ACCOUNT_COUNT];
+    if (spool->length + line.length < (*sent < LITTLE ? CAPACITY : OPEN_PART)) {
+        *sent += (uint32)line.length;
         memcpy(spool->lines + spool->length, line.data, line.length);
         spool->length += line.length;
         spool->lines[spool->length++] = '\0';
@@ -46,6 +52,11 @@ void spool_add(GbBytes line)
         spool->dropped++;
     }
     LWLockRelease(&spool->lock);
+}
+
+void spool_add(int64 tenant_id, GbBytes line)
+{
+    add_line((uint64)tenant_id * 2, line);
 }
 
 void spool_append_text(GbBuffer *line, const char *name, const char *text)
@@ -64,7 +75,7 @@ void spool_refusal(int64 tenant_id, const char *login, const char *reason)
     spool_append_text(&line, "refusal", reason);
     buffer_put_u8(&line, '}');
 
-    spool_add(buffer_bytes(&line));
+    add_line(((uint64)tenant_id * 2) + 1, buffer_bytes(&line));
     arena_destroy(line.arena);
 }
 
@@ -102,6 +113,7 @@ Datum gobble_take_spooled(PG_FUNCTION_ARGS)
     const char *lines = memcpy(palloc(length), spool->lines, length);
     spool->length = 0;
     spool->dropped = 0;
+    memset(spool->sent, 0, sizeof(spool->sent));
     LWLockRelease(&spool->lock);
 
     for (const char *line = lines; line < lines + length; line += strlen(line) + 1)

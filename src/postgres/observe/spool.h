@@ -13,7 +13,7 @@
 void spool_attach(void);
 
 /* A full spool drops the line, and counts it. */
-void spool_add(GbBytes line);
+void spool_add(int64 tenant_id, GbBytes line);
 
 /* Appends `,"name":"text"`, with a long text cut short. */
 void spool_append_text(GbBuffer *line, const char *name, const char *text);

@@ -117,6 +117,13 @@ static int read_tuples(Sampling *sampling, const GbScanSpec *spec, TupleDesc des
     return count;
 }
 
+/* Every role can read the counts that ANALYZE leaves in pg_class. The planner does not need them.
+ */
+static bool hides_its_size(const GbDataset *dataset)
+{
+    return dataset_has_neighbours(dataset) || row_filter_exists(dataset);
+}
+
 static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int wanted,
                        double *total_rows, double *dead_rows)
 {
@@ -127,8 +134,7 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
     };
     choose_sources(&sampling);
 
-    /* Every role of the database can read this count in pg_class. The planner does not need it. */
-    *total_rows = dataset_has_neighbours(&sampling.dataset) ? wanted : sampling.total_rows;
+    *total_rows = hides_its_size(&sampling.dataset) ? wanted : sampling.total_rows;
     *dead_rows = 0;
     if (row_filter_exists(&sampling.dataset)) {
         ereport(NOTICE, errmsg("\"%s\" has a row filter, so no statistics are kept of it",
@@ -154,7 +160,7 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
 bool scan_analyze(Relation relation, AcquireSampleRowsFunc *sampler, BlockNumber *pages)
 {
     GbDataset dataset = dataset_of_table(RelationGetRelid(relation), GetActiveSnapshot());
-    int64 bytes = dataset_has_neighbours(&dataset) ? 0 : dataset_totals(&dataset).bytes;
+    int64 bytes = hides_its_size(&dataset) ? 0 : dataset_totals(&dataset).bytes;
     *pages = (BlockNumber)Min(1 + (bytes / BLCKSZ), PG_INT32_MAX);
     *sampler = sample_rows;
     return true;
