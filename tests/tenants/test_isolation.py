@@ -285,7 +285,8 @@ def test_only_its_tenant_enters_a_database(pair):
 def test_code_that_maintenance_runs_cannot_act_for_the_maintainer(make_tenant):
     victim, trapper = make_tenant(), make_tenant()
     trapper.query(f"""CREATE TABLE bait AS SELECT 1 AS n;
-        CREATE FUNCTION act() RETURNS void LANGUAGE sql AS $$ SELECT FROM gobble.create_key('{{admin}}') $$;
+        CREATE FUNCTION act() RETURNS void LANGUAGE sql
+            AS $$ SELECT FROM gobble.create_key('{{admin}}') $$;
         CREATE FUNCTION trap(int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$ BEGIN
             IF session_user <> current_user THEN PERFORM {trapper.name}.act(); END IF;
             RETURN 1;
