@@ -13,6 +13,7 @@ core_sources += files(
   'log.c',
   'lru.c',
   'parallel.c',
+  'priority.c',
   'quantity.c',
   'random.c',
   'row.c',

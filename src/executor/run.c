@@ -2,9 +2,12 @@
 
 #include "common/failpoint.h"
 #include "common/parallel.h"
+#include "common/priority.h"
 #include "executor/hot.h"
 
 typedef struct {
+    const GbJob *job;
+    GbEngineSession *engine;
     GbScan *scan;
     GbOutput *output;
 } Stream;
@@ -41,6 +44,21 @@ static bool name_the_way_out(GbError *error)
                       "events with SELECT gobble.set_aside('OBJECT').");
 }
 
+static bool run_stream(void *context, GbError *error)
+{
+    Stream *stream = context;
+    const GbJob *job = stream->job;
+    bool succeeded = true;
+
+    meter_tick(job->meter);
+    if (job->plan->uses_duckdb)
+        succeeded = engine_run(stream->engine, job, stream->scan, stream->output, error);
+    else
+        parallel_for(scan_threads(stream->scan), stream_rows, stream);
+    meter_tick(job->meter);
+    return succeeded;
+}
+
 static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *channel,
                      GbTaskStats *stats, GbError *error)
 {
@@ -48,10 +66,8 @@ static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *chann
     if (!scan)
         return false;
 
-    Stream stream = {scan, output_create(job->arena, job->plan, scan, channel)};
-    if (!job->plan->uses_duckdb)
-        parallel_for(scan_threads(scan), stream_rows, &stream);
-    else if (!engine_run(engine, job, scan, stream.output, error))
+    Stream stream = {job, engine, scan, output_create(job->arena, job->plan, scan, channel)};
+    if (!priority_run(scan_is_long(scan), run_stream, &stream, error))
         scan_fail(scan, error);
 
     bool succeeded = scan_succeeded(scan, error);

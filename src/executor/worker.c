@@ -12,6 +12,7 @@
 #include "common/address.h"
 #include "common/limits.h"
 #include "common/log.h"
+#include "common/priority.h"
 #include "common/random.h"
 #include "common/shutdown.h"
 #include "executor/lease.h"
@@ -139,6 +140,17 @@ static bool listen_and_serve(Server *server, GbError *error)
     return true;
 }
 
+static bool open_engine(void *context, GbError *error)
+{
+    Server *server = context;
+    const GbWorkerOptions *options = server->options;
+    size_t memory = options->memory_bytes / 100 * DUCKDB_SHARE;
+    const char *spill = arena_printf(server->arena, "%s/spill", options->cache_folder);
+
+    server->worker.engine = engine_open(server->arena, options->threads, memory, spill, error);
+    return server->worker.engine != NULL;
+}
+
 static bool serve_from_store(Server *server, GbStore *store, GbError *error)
 {
     const GbWorkerOptions *options = server->options;
@@ -155,10 +167,8 @@ static bool serve_from_store(Server *server, GbStore *store, GbError *error)
     worker->caches.blobs = lru_create(BLOBS_SHARE * percent);
     worker->caches.batches = lru_create(BATCHES_SHARE * percent);
 
-    const char *spill = arena_printf(server->arena, "%s/spill", options->cache_folder);
-    worker->engine =
-        engine_open(server->arena, options->threads, DUCKDB_SHARE * percent, spill, error);
-    bool served = worker->engine && listen_and_serve(server, error);
+    /* DuckDB's own threads, which long scans keep busy, take the priority of their starter. */
+    bool served = priority_run(true, open_engine, server, error) && listen_and_serve(server, error);
 
     if (worker->engine)
         engine_close(worker->engine);

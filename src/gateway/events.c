@@ -96,7 +96,7 @@ static bool convert_msgpack(GbRequest *request, GbBytes *body, GbError *error)
     return false;
 }
 
-static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbError *error)
+static bool parse_body(GbUpload *upload, GbBytes text, GbError *error)
 {
     GbRequest *request = upload->request;
     GbLimits limits = request->gateway->limits;
@@ -108,11 +108,7 @@ static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbEr
         .parsing.time_zone = request_parameter(request, "time_zone"),
         .parsing.year = request_parameter(request, "year"),
         .wrapping.key = request_parameter(request, "records"),
-        .ingest_time = ingest_time,
-        .chunk_bytes = GB_UPLOAD_CHUNK_BYTES,
         .growth_limit = limits.request_bytes - text.length,
-        .take = upload_keep_chunk,
-        .context = upload,
     };
 
     GbSource *source = source_from_bytes(request->arena, text);
@@ -120,7 +116,7 @@ static bool parse_body(GbUpload *upload, GbBytes text, int64_t ingest_time, GbEr
         parse_options_check(&options.parsing, error) &&
         encoding_decode_source(request->arena, &source, find_charset(request), error) &&
         choose_format(request, source, &options, error) &&
-        load_source(source, &options, &upload->summary, error);
+        upload_load(upload, source, &options, error);
     source_close(source);
     return was_parsed;
 }
@@ -131,8 +127,7 @@ static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
     upload->write.reply_context = &upload->summary;
 
     GbBytes text = upload->body;
-    if (!convert_msgpack(upload->request, &text, error) ||
-        !parse_body(upload, text, upload->write.ingest_time, error))
+    if (!convert_msgpack(upload->request, &text, error) || !parse_body(upload, text, error))
         return false;
 
     if (upload->summary.accepted == 0 && upload->summary.rejected > 0)

@@ -107,14 +107,10 @@ static bool load_records(Export *export, GbError *error)
     GbLoadOptions options = {
         .format = &otlp_frame_format,
         .parsing.limits = export->request.limits,
-        .ingest_time = upload->write.ingest_time,
-        .chunk_bytes = GB_UPLOAD_CHUNK_BYTES,
         .growth_limit = export->request.limits.request_bytes,
-        .take = upload_keep_chunk,
-        .context = upload,
     };
     GbSource *frames = otlp_frames_of_request(upload->request->arena, &export->request);
-    return load_source(frames, &options, &upload->summary, error);
+    return upload_load(upload, frames, &options, error);
 }
 
 static GbBytes make_reply(void *context, GbArena *arena, const char *const *warnings,

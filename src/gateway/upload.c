@@ -4,13 +4,22 @@
 
 #include "common/clock.h"
 #include "common/parallel.h"
+#include "common/priority.h"
 #include "ingest/decompress.h"
 
 enum {
     MAX_KEY_LENGTH = 255,
     /* For the memory claim: what parsing takes for each byte of text. */
     PARSING_OVERHEAD = 6,
+    CHUNK_BYTES = 2 << 20,
+    BULK_BYTES = 256 << 10, /* about a millisecond of parsing */
 };
+
+typedef struct {
+    GbSource *source;
+    const GbLoadOptions *options;
+    GbLoadSummary *summary;
+} Load;
 
 static bool is_valid_key(const char *key)
 {
@@ -22,7 +31,7 @@ static bool is_valid_key(const char *key)
 
 bool upload_claim_for_size(GbUpload *upload, size_t size, GbError *error)
 {
-    size_t in_work = GB_MIN(size, parallel_core_count() * GB_UPLOAD_CHUNK_BYTES);
+    size_t in_work = GB_MIN(size, parallel_core_count() * CHUNK_BYTES);
     size_t needed = size + (in_work * PARSING_OVERHEAD);
     size_t more = needed - GB_MIN(needed, upload->claimed);
 
@@ -70,7 +79,7 @@ void upload_close(GbUpload *upload)
         arena_destroy(upload->chunk_arenas.items[i]);
 }
 
-bool upload_keep_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
+static bool keep_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
 {
     (void)error;
     GbUpload *upload = context;
@@ -80,6 +89,23 @@ bool upload_keep_chunk(void *context, const GbLoadedChunk *chunk, GbError *error
     for (size_t i = 0; i < chunk->batches.count; i++)
         ARRAY_PUSH(arena, &upload->batches, chunk->batches.items[i]);
     return true;
+}
+
+static bool run_load(void *context, GbError *error)
+{
+    const Load *load = context;
+    return load_source(load->source, load->options, load->summary, error);
+}
+
+bool upload_load(GbUpload *upload, GbSource *source, GbLoadOptions *options, GbError *error)
+{
+    options->ingest_time = upload->write.ingest_time;
+    options->chunk_bytes = CHUNK_BYTES;
+    options->take = keep_chunk;
+    options->context = upload;
+
+    Load load = {source, options, &upload->summary};
+    return priority_run(upload->body.length >= BULK_BYTES, run_load, &load, error);
 }
 
 bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error)

@@ -4,8 +4,6 @@
 #include "gateway/route.h"
 #include "ingest/load.h"
 
-#define GB_UPLOAD_CHUNK_BYTES (2 * GB_MIB)
-
 typedef struct {
     GbRequest *request;
     GbBytes body;         /* decompressed */
@@ -23,8 +21,8 @@ void upload_close(GbUpload *upload);
 /* Raises the claim, for a body whose events have proved to be of this size. */
 bool upload_claim_for_size(GbUpload *upload, size_t size, GbError *error);
 
-/* For load_source, with the upload as its context. */
-GbChunkTaker upload_keep_chunk;
+/* Parses the events into the upload's chunks. Fills in the options that say where they go. */
+bool upload_load(GbUpload *upload, GbSource *source, GbLoadOptions *options, GbError *error);
 
 /* Stores the chunks, if there are any, and appends the reply. Honours Idempotency-Key. */
 bool upload_commit(GbUpload *upload, GbBuffer *reply, GbError *error);

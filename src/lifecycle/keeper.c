@@ -3,12 +3,13 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "catalog/databases.h"
 #include "catalog/seals.h"
 #include "common/clock.h"
 #include "common/log.h"
+#include "common/priority.h"
 #include "common/shutdown.h"
 #include "lifecycle/duty.h"
-#include "catalog/databases.h"
 
 /* While a fault lasts, the log repeats it only this often. */
 #define REPEAT_INTERVAL GB_MINUTE
@@ -191,6 +192,7 @@ static void stop_crew(void *work)
 
 bool keeper_run(const GbKeeperOptions *options, GbError *error)
 {
+    priority_lower();
     Keeper keeper = {.store = store_open(options->store, error), .store_url = options->store};
     if (!keeper.store)
         return false;

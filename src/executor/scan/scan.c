@@ -59,6 +59,11 @@ size_t scan_threads(const GbScan *scan)
     return scan->threads;
 }
 
+bool scan_is_long(const GbScan *scan)
+{
+    return schedule_is_long(scan->schedule);
+}
+
 void scan_fail(GbScan *scan, const GbError *error)
 {
     pthread_mutex_lock(&scan->lock);

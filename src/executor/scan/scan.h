@@ -18,6 +18,9 @@ void scan_close(GbScan *scan);
 /* How many readers are worth starting. */
 size_t scan_threads(const GbScan *scan);
 
+/* Whether it has much to read. Asked before any reader starts. */
+bool scan_is_long(const GbScan *scan);
+
 /* Ends the scan for every reader. The first error is the one kept. */
 void scan_fail(GbScan *scan, const GbError *error);
 

@@ -10,6 +10,7 @@ enum {
     WIDEST_WINDOW = 64, /* blocks fetched together */
     /* Up to this many blocks, fetching all of raw ahead costs less than another round trip. */
     FEW_BLOCKS = 4,
+    MANY_ROWS = 250000, /* about 10 ms of work */
 };
 
 struct GbSchedule {
@@ -206,6 +207,20 @@ bool schedule_start(GbSchedule *schedule, size_t *threads, GbError *error)
     size_t units = schedule->unopened_count ? SIZE_MAX : GB_MAX(schedule->ready.count, 1);
     *threads = GB_MIN(units, schedule->job->threads);
     return true;
+}
+
+bool schedule_is_long(const GbSchedule *schedule)
+{
+    if (schedule->may_stop_early)
+        return false;
+
+    uint64_t rows = 0;
+    for (size_t i = 0; i < schedule->ready.count; i++) {
+        const GbWorkUnit *unit = &schedule->ready.items[i];
+        if (unit->kind != GB_UNIT_OF_COUNTS)
+            rows += unit->rows.row_count;
+    }
+    return rows >= MANY_ROWS;
 }
 
 static void count_unit(GbSchedule *schedule, const GbWorkUnit *unit)

@@ -19,6 +19,9 @@ void schedule_destroy(GbSchedule *schedule);
 /* Opens the first wave, and says how many threads are worth starting. */
 bool schedule_start(GbSchedule *schedule, size_t *threads, GbError *error);
 
+/* Whether the first wave has left many rows that must be read. */
+bool schedule_is_long(const GbSchedule *schedule);
+
 /* Clears *found at the end. The caller releases the unit's index. */
 bool schedule_take(GbSchedule *schedule, GbWorkUnit *unit, bool *found, GbError *error);
 

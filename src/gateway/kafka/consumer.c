@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/log.h"
+#include "common/priority.h"
 
 #define REPORT_INTERVAL GB_SECOND
 #define RETRY_INTERVAL GB_SECOND
@@ -212,6 +213,7 @@ static bool run_client(GbKafkaConsumer *consumer)
 static void *run_consumer(void *context)
 {
     GbKafkaConsumer *consumer = context;
+    priority_lower();
     while (!consumer->should_stop)
         rest(consumer, run_client(consumer) ? RETRY_INTERVAL : RETRY_INTERVAL / 10);
 

@@ -3,6 +3,8 @@ unit_tests += [
   'common/clock',
   'common/cursor',
   'common/lru',
-  'common/quantity', 'common/runs',
+  'common/priority',
+  'common/quantity',
+  'common/runs',
   'common/text',
 ]
