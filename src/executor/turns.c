@@ -1,29 +1,40 @@
 #include "executor/turns.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
 
 #include "common/clock.h"
 
 /* A tenant that has just had a query is likely to send another, which must not find a crowd. */
 #define RECENT (2 * GB_SECOND)
 
+typedef struct Waiter {
+    pthread_cond_t called;
+    bool has_turn;
+    STAILQ_ENTRY(Waiter) in_line;
+} Waiter;
+
 struct GbShare {
     GbTurns *turns;
     int64_t tenant_id;
     size_t tasks;
     int64_t left_at;
+    _Atomic int64_t another_left_at;
 
-    uint64_t asked;
-    uint64_t ended;
-    pthread_cond_t moved;
+    /* For what follows. No other tenant takes it: a holder may be left long without a core. */
+    pthread_mutex_t lock;
+    size_t running;
+    STAILQ_HEAD(, Waiter) line;
 };
 
 struct GbTurns {
     GbArena *arena;
     size_t threads;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* for joining and leaving */
     GB_ARRAY(GbShare *) shares;
-    size_t busy_tenants;
+    atomic_size_t busy_tenants;
+    int64_t last_left_at;
 };
 
 GbTurns *turns_create(GbArena *arena, size_t threads)
@@ -58,10 +69,12 @@ static GbShare *find_share(GbTurns *turns, int64_t tenant_id)
 
     if (!spare) {
         spare = ARENA_NEW(turns->arena, GbShare);
-        *spare = (GbShare){.turns = turns, .moved = PTHREAD_COND_INITIALIZER};
+        *spare = (GbShare){.turns = turns, .lock = PTHREAD_MUTEX_INITIALIZER};
+        STAILQ_INIT(&spare->line);
         ARRAY_PUSH(turns->arena, &turns->shares, spare);
     }
     spare->tenant_id = tenant_id;
+    spare->another_left_at = turns->last_left_at;
     return spare;
 }
 
@@ -77,49 +90,60 @@ GbShare *turns_join(GbTurns *turns, int64_t tenant_id, size_t most)
     return share;
 }
 
+static void note_leaving(GbTurns *turns, GbShare *share)
+{
+    share->left_at = turns->last_left_at = clock_monotonic();
+    for (size_t i = 0; i < turns->shares.count; i++) {
+        if (turns->shares.items[i] != share)
+            turns->shares.items[i]->another_left_at = share->left_at;
+    }
+    turns->busy_tenants--;
+}
+
+/* Wakes nobody: whoever waits does so behind a turn of its own tenant's, whose end calls it. */
 void turns_leave(GbShare *share)
 {
     GbTurns *turns = share->turns;
     pthread_mutex_lock(&turns->lock);
-    share->left_at = clock_monotonic();
-    if (--share->tasks == 0) {
-        turns->busy_tenants--;
-        for (size_t i = 0; i < turns->shares.count; i++)
-            pthread_cond_broadcast(&turns->shares.items[i]->moved);
-    }
+    if (--share->tasks == 0)
+        note_leaving(turns, share);
     pthread_mutex_unlock(&turns->lock);
 }
 
-static bool is_alone(const GbShare *share)
+static bool has_room(const GbShare *share)
 {
-    const GbTurns *turns = share->turns;
-    int64_t now = clock_monotonic();
-    for (size_t i = 0; i < turns->shares.count; i++) {
-        if (turns->shares.items[i] != share && is_present(turns->shares.items[i], now))
-            return false;
-    }
-    return true;
+    size_t tenants = share->turns->busy_tenants;
+    bool is_alone = tenants == 1 && clock_monotonic() - share->another_left_at >= RECENT;
+    return is_alone || share->running < GB_MAX(share->turns->threads / tenants, 1);
 }
 
-static bool may_begin(const GbShare *share, uint64_t number)
+static void call_waiters(GbShare *share)
 {
-    size_t at_once = GB_MAX(share->turns->threads / share->turns->busy_tenants, 1);
-    return number < share->ended + at_once || is_alone(share);
+    while (!STAILQ_EMPTY(&share->line) && has_room(share)) {
+        Waiter *waiter = STAILQ_FIRST(&share->line);
+        STAILQ_REMOVE_HEAD(&share->line, in_line);
+        share->running++;
+        waiter->has_turn = true;
+        pthread_cond_signal(&waiter->called);
+    }
 }
 
 void turn_begin(GbShare *share)
 {
-    pthread_mutex_lock(&share->turns->lock);
-    uint64_t number = share->asked++;
-    while (!may_begin(share, number))
-        pthread_cond_wait(&share->moved, &share->turns->lock);
-    pthread_mutex_unlock(&share->turns->lock);
+    Waiter waiter = {.called = PTHREAD_COND_INITIALIZER};
+    pthread_mutex_lock(&share->lock);
+    STAILQ_INSERT_TAIL(&share->line, &waiter, in_line);
+    call_waiters(share);
+    while (!waiter.has_turn)
+        pthread_cond_wait(&waiter.called, &share->lock);
+    pthread_mutex_unlock(&share->lock);
+    pthread_cond_destroy(&waiter.called);
 }
 
 void turn_end(GbShare *share)
 {
-    pthread_mutex_lock(&share->turns->lock);
-    share->ended++;
-    pthread_cond_broadcast(&share->moved);
-    pthread_mutex_unlock(&share->turns->lock);
+    pthread_mutex_lock(&share->lock);
+    share->running--;
+    call_waiters(share);
+    pthread_mutex_unlock(&share->lock);
 }
