@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 
 enum {
-    /* A thread this much nicer than another gets a quarter of a core that they share. */
-    BULK_NICENESS = 5,
+    /* A thread this much nicer than another gets a tenth of a core that they share. */
+    BULK_NICENESS = 10,
 };
 
 typedef struct {
