@@ -1,1 +1,1 @@
-unit_tests += ['executor/casts', 'executor/evaluate']
+unit_tests += ['executor/casts', 'executor/evaluate', 'executor/turns']
