@@ -6,7 +6,12 @@
 
 #include "executor/turns.h"
 
-enum { THREADS = 4, MOST_TASKS = 2, CROWD = 8, TURNS_EACH = 200 };
+enum {
+    THREADS = 4,
+    MOST_TASKS = 2,
+    CROWD = 8,
+    TURNS_EACH = 200
+};
 
 typedef struct {
     GbShare *share;
