@@ -25,7 +25,9 @@ static void *take_turns(void *argument)
     Crowd *crowd = argument;
     for (size_t i = 0; i < TURNS_EACH; i++) {
         turn_begin(crowd->share);
-        crowd->over_share += ++crowd->running > THREADS / 2;
+        size_t at_once = ++crowd->running;
+        if (at_once > THREADS / 2)
+            crowd->over_share++;
         sched_yield();
         crowd->running--;
         crowd->taken++;
