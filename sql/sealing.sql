@@ -71,7 +71,8 @@ FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id
 JOIN gobble.current_policy p ON p.dataset_id = d.id;
 
--- The datasets whose hot tails are due, the longest waiting first.
+-- The datasets whose hot tails are due. A request waits until all its batches can be taken, or it
+-- would be cut into more segments than it needs.
 CREATE VIEW gobble.seal_due AS
 SELECT s.dataset_id, hot.oldest
 FROM (SELECT dataset_id, min(first_event_id) AS first_id, min(committed_at) AS oldest,
@@ -83,7 +84,10 @@ FROM (SELECT dataset_id, min(first_event_id) AS first_id, min(committed_at) AS o
 JOIN gobble.seal s USING (dataset_id)
 JOIN gobble.current_policy p USING (dataset_id)
 WHERE s.sealer IS NULL AND (s.retry_at IS NULL OR s.retry_at <= now())
-  AND (hot.first_id <= s.requested_through
+  AND ((hot.first_id <= s.requested_through
+        AND NOT EXISTS (SELECT FROM gobble.batch b
+                        WHERE b.dataset_id = s.dataset_id AND b.needs_schema AND b.damage IS NULL
+                          AND b.first_event_id <= s.requested_through))
        OR hot.oldest + (p.settings ->> 'seal_after')::interval <= now()
        OR hot.events >= (p.settings -> 'seal_events')::bigint
        OR hot.memory >= (p.settings -> 'seal_bytes')::bigint

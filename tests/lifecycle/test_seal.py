@@ -163,3 +163,21 @@ def test_a_seal_takes_fewer_batches_if_their_keys_are_many(instance, dataset):
 
     assert segments(instance, dataset, "row_count") == [3, 1]
     assert_each_once(instance, dataset, 4)
+
+
+def test_a_request_waits_for_batches_whose_fields_are_still_being_discovered(instance, dataset):
+    instance.ingest(dataset, numbered(10))
+    instance.ingest(dataset, numbered(5, start=10))
+
+    with instance.connect(admin=True) as admin, admin.transaction(force_rollback=True):
+        found = admin.execute("SELECT id FROM gobble.dataset WHERE name = %s", [dataset]).fetchone()
+        due = "SELECT count(*) FROM gobble.seal_due WHERE dataset_id = %s"
+        admin.execute("UPDATE gobble.seal SET requested_through = 15 WHERE dataset_id = %s", found)
+        assert admin.execute(due, found).fetchone() == (1,)
+
+        admin.execute(
+            """UPDATE gobble.batch SET needs_schema = true
+               WHERE dataset_id = %s AND first_event_id > 10""",
+            found,
+        )
+        assert admin.execute(due, found).fetchone() == (0,)
