@@ -80,6 +80,7 @@ subdir('src/catalog')
 subdir('src/executor')
 subdir('src/ingest')
 subdir('src/lifecycle')
+subdir('src/optimizer')
 subdir('src/gateway')
 subdir('src/instance')
 

@@ -145,6 +145,10 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     SELECT gobble.trim_logs();
     DELETE FROM gobble.counter c USING gobble.dataset d
     WHERE d.id = c.dataset_id AND d.dropped_at IS NOT NULL;
+    DELETE FROM gobble.pattern p USING gobble.dataset d
+    WHERE d.id = p.dataset_id AND d.dropped_at IS NOT NULL;
+    DELETE FROM gobble.synopsis_use u USING gobble.dataset d
+    WHERE d.id = u.dataset_id AND d.dropped_at IS NOT NULL;
 
     DELETE FROM gobble.dataset d
     WHERE dropped_at IS NOT NULL

@@ -10,7 +10,7 @@ INSERT INTO gobble.policy_key VALUES
 CREATE TABLE gobble.compaction (
     dataset_id bigint PRIMARY KEY REFERENCES gobble.dataset ON DELETE CASCADE,
     tenant_id bigint NOT NULL,
-    claimed_for text, -- 'compacting' or 'mending', if it has the claim in gobble.seal
+    claimed_for text, -- 'compacting', 'mending' or 'rearranging', if it has the claim
     -- When it last found nothing to merge. That ends a request.
     rested_at timestamptz NOT NULL DEFAULT now(),
     requested_at timestamptz,
@@ -73,6 +73,7 @@ $$;
 
 -- The segments of under half the full size, by family and then by time. Only those of one family
 -- may merge. A request leaves out what was sealed after it, so that it comes to an end.
+-- Stale ones wait for their relayout, which may give them other partitions.
 CREATE FUNCTION gobble.small_segments(target bigint)
 RETURNS TABLE (id bigint, family bigint, row_count bigint, memory_bytes bigint,
                min_time timestamptz, max_time timestamptz)
@@ -85,6 +86,7 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     JOIN gobble.compaction c USING (dataset_id)
     WHERE s.dataset_id = target AND s.state = 'PUBLISHED' AND s.error IS NULL
       AND s.row_count * 2 < policy.full_events AND s.memory_bytes * 2 < policy.full_bytes
+      AND s.id NOT IN (SELECT id FROM gobble.stale_segment WHERE dataset_id = target)
       AND (c.requested_at IS NULL OR s.published_at <= c.requested_at OR s.rewrites > 0)
     ORDER BY family, s.min_time, s.id
 $$;

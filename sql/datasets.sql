@@ -164,6 +164,8 @@ BEGIN
     INSERT INTO gobble.event_id_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.seal (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.compaction (dataset_id, tenant_id) VALUES (new_id, owner_id);
+    INSERT INTO gobble.adviser (dataset_id, tenant_id) VALUES (new_id, owner_id);
+    INSERT INTO gobble.relayout (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.journal (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.policy (dataset_id, tenant_id, version) VALUES (new_id, owner_id, 1);
 

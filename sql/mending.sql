@@ -59,6 +59,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT gobble.settle_deletions(target, gobble.purge_due(target));
     SELECT gobble.renew_outgrown_groups(target)
     FROM gobble.compaction WHERE dataset_id = target AND is_purging;
+    DELETE FROM gobble.pattern_example e USING gobble.compaction c
+    WHERE e.dataset_id = target AND c.dataset_id = target AND c.is_purging;
 
     UPDATE gobble.compaction
     SET mend_at = now() + interval '1 minute',

@@ -30,7 +30,15 @@ INSERT INTO gobble.metric VALUES
     ('query_segments_skipped_total', 'counter', 'Those that they did not open.'),
     ('query_read_bytes_total', 'counter', 'Data and synopses read, cached or not.'),
     ('query_avoided_bytes_total', 'counter', 'Parquet that they did not need to read.'),
-    ('query_object_requests_total', 'counter', 'Requests sent to the store.');
+    ('query_object_requests_total', 'counter', 'Requests sent to the store.'),
+    ('synopsis_probed_row_groups_total', 'counter', 'Row groups that a kind was asked about.'),
+    ('synopsis_removed_row_groups_total', 'counter', 'Those that it spared queries.'),
+    ('synopsis_false_positives_total', 'counter', 'Those that it let through, with no match.'),
+    ('policy_version', 'gauge', 'The version of the policy.'),
+    ('actions', 'gauge', 'Recommendations and actions, by state.'),
+    ('action_bytes_ratio', 'gauge', 'What the queries of an action read, over what they did.'),
+    ('advice_failures_total', 'counter', 'Attempts at advice that failed.'),
+    ('relayout_failures_total', 'counter', 'Rewrites for an action that failed, to be tried again.');
 
 -- It has no foreign key, which would make the keeper wait for a drop left open.
 CREATE TABLE gobble.counter (
@@ -145,10 +153,34 @@ LANGUAGE sql STABLE AS $$
     WHERE total.dataset_id = target
 $$;
 
+CREATE FUNCTION gobble.optimizer_samples(target bigint)
+RETURNS TABLE (name text, labels text, value double precision)
+LANGUAGE sql STABLE AS $$
+    SELECT 'policy_version', '', policy_version::double precision
+    FROM gobble.dataset WHERE id = target
+    UNION ALL
+    SELECT sample.name, format(',kind="%s"', u.kind), sample.value
+    FROM gobble.synopsis_use u,
+         LATERAL (VALUES ('synopsis_probed_row_groups_total', u.row_groups_probed),
+                         ('synopsis_removed_row_groups_total', u.row_groups_removed),
+                         ('synopsis_false_positives_total', u.false_positives)
+                 ) AS sample (name, value)
+    WHERE u.dataset_id = target
+    UNION ALL
+    SELECT 'actions', format(',state="%s"', state), count(*)
+    FROM gobble.action WHERE dataset_id = target GROUP BY state
+    UNION ALL
+    SELECT 'action_bytes_ratio', format(',action="%s",kind="%s"', a.id, a.kind),
+           r.bytes_read::double precision / r.bytes_before
+    FROM gobble.action a
+    JOIN gobble.action_result r ON r.action_id = a.id
+    WHERE a.dataset_id = target AND a.state = 'applied' AND r.bytes_before > 0
+$$;
+
 -- Every series that a dataset has in gobble.counter, in the order to show them.
 CREATE VIEW gobble.counted_series (metric, series, labels, counter, label, place) AS
 SELECT name, name, '', name, '', 0 FROM gobble.metric
-WHERE type = 'counter' AND name NOT LIKE 'ingested%' AND name <> 'queries_total'
+WHERE type = 'counter' AND name !~ '^(ingested|synopsis)_' AND name <> 'queries_total'
 UNION ALL
 SELECT name, name, format(',status="%s"', status), name, status, 0
 FROM gobble.metric, unnest('{ok, failed, canceled}'::text[]) AS status
@@ -188,6 +220,9 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     ), sample (metric, series, labels, value, dataset_id, place) AS (
         SELECT s.name, s.name, d.labels, s.value, d.id, 0
         FROM shown d, gobble.measured_samples(d.id, d.is_due) AS s
+        UNION ALL
+        SELECT s.name, s.name, d.labels || s.labels, s.value, d.id, 0
+        FROM shown d, gobble.optimizer_samples(d.id) AS s
         UNION ALL
         SELECT s.metric, s.series, d.labels || s.labels, coalesce(c.value, 0), d.id, s.place
         FROM shown d

@@ -111,18 +111,3 @@ BEGIN
     END LOOP;
     RETURN checked;
 END $$;
-
--- The keys of one version of a dataset's policy, in their order. A key by value has 0 buckets.
-CREATE FUNCTION gobble.layout_keys(target bigint, wanted_version integer)
-RETURNS TABLE (partitions boolean, path text, buckets integer, max_partitions integer)
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT setting = 'partition_by', entry ->> 'field', coalesce((entry -> 'buckets')::integer, 0),
-           coalesce(p.settings -> bound.name, bound.default_value)::integer
-    FROM gobble.policy p
-    JOIN gobble.policy_key bound ON bound.name = 'max_partitions'
-    CROSS JOIN unnest('{partition_by, cluster_by}'::text[]) AS setting
-    CROSS JOIN jsonb_array_elements(p.settings -> setting) WITH ORDINALITY AS listed (entry, place)
-    WHERE p.dataset_id = target AND p.version = wanted_version
-    ORDER BY place
-$$;
-

@@ -2,7 +2,8 @@
 
 CREATE TABLE gobble.policy_key (
     name text PRIMARY KEY,
-    type text NOT NULL CHECK (type IN ('duration', 'integer', 'share', 'roles', 'keys')),
+    type text NOT NULL CHECK (type IN
+        ('duration', 'integer', 'share', 'mode', 'roles', 'keys', 'storage', 'rollups', 'fields')),
     default_value jsonb NOT NULL,
     minimum numeric NOT NULL, -- in seconds for a duration
     maximum numeric NOT NULL,
@@ -62,6 +63,15 @@ LANGUAGE sql STABLE AS $$
     SELECT settings ->> key FROM gobble.current_policy WHERE dataset_id = target
 $$;
 
+CREATE FUNCTION gobble.checked_mode(written text) RETURNS jsonb
+LANGUAGE sql AS $$
+    SELECT gobble.refuse('invalid_parameter_value', format('optimize cannot be "%s"', written),
+                         'Give "off", "advise" or "auto".')
+    WHERE lower(trim(written)) NOT IN ('off', 'advise', 'auto');
+
+    SELECT to_jsonb(lower(trim(written)));
+$$;
+
 -- The value as it is stored, if it is valid for the key.
 CREATE FUNCTION gobble.checked_policy_value(target bigint, key text, value jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET intervalstyle = postgres AS $$
@@ -82,12 +92,15 @@ BEGIN
     IF key = 'retention' AND lower(trim(written)) IN ('forever', 'infinity') THEN
         RETURN '"forever"';
     END IF;
-    IF rule.type = 'roles' THEN
-        RETURN gobble.checked_field_roles(value);
-    END IF;
-    IF rule.type = 'keys' THEN
-        RETURN gobble.checked_layout_keys(target, rule, value);
-    END IF;
+    CASE rule.type
+        WHEN 'mode' THEN RETURN gobble.checked_mode(written);
+        WHEN 'roles' THEN RETURN gobble.checked_field_roles(value);
+        WHEN 'keys' THEN RETURN gobble.checked_layout_keys(target, rule, value);
+        WHEN 'storage' THEN RETURN gobble.checked_field_storage(target, value);
+        WHEN 'rollups' THEN RETURN gobble.checked_rollups(target, value, rule.maximum);
+        WHEN 'fields' THEN RETURN gobble.checked_fields(target, key, value, rule.maximum);
+        ELSE NULL;
+    END CASE;
 
     IF rule.type = 'duration' AND pg_input_is_valid(written, 'interval') THEN
         -- Parts that cancel out could each still overflow a time, in a query over all datasets.
@@ -120,12 +133,9 @@ LANGUAGE sql AS $$
     FROM jsonb_each(changes);
 $$;
 
--- Makes and returns a new policy version. A null puts a key back to its default.
-CREATE FUNCTION gobble.set_policy(dataset text, changes jsonb) RETURNS integer
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+CREATE FUNCTION gobble.revise_policy(target bigint, checked jsonb) RETURNS integer
+LANGUAGE plpgsql AS $$
 DECLARE
-    target bigint := gobble.own_dataset(dataset);
-    checked jsonb := gobble.checked_policy(target, changes);
     new_version integer;
 BEGIN
     PERFORM gobble.revise_dataset(target);
@@ -142,6 +152,12 @@ BEGIN
     RETURN new_version;
 END $$;
 
+-- Makes and returns a new policy version. A null puts a key back to its default.
+CREATE FUNCTION gobble.set_policy(dataset text, changes jsonb) RETURNS integer
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.revise_policy(target, gobble.checked_policy(target, changes))
+    FROM gobble.own_dataset(dataset) AS target
+$$;
 
 -- For every dataset of the tenant that does not set the key itself.
 CREATE FUNCTION gobble.set_default_policy(changes jsonb) RETURNS void
@@ -152,7 +168,8 @@ DECLARE
 BEGIN
     PERFORM gobble.refuse('invalid_parameter_value', format('%s has no default', name),
                           'It names fields, so set it for each dataset.')
-    FROM gobble.policy_key WHERE type IN ('keys', 'roles') AND changes ? name;
+    FROM gobble.policy_key WHERE type IN ('keys', 'roles', 'storage', 'rollups', 'fields')
+      AND changes ? name;
     checked := gobble.checked_policy(NULL, changes);
 
     UPDATE gobble.tenant SET default_policy = jsonb_strip_nulls(default_policy || checked)

@@ -24,7 +24,8 @@ BEGIN
     FOR relation IN SELECT oid FROM pg_class
                     WHERE relnamespace = 'gobble'::regnamespace AND relkind IN ('r', 'S')
                       AND relname NOT IN ('policy_key', 'value_kind', 'worker', 'kafka_setting',
-                                          'kafka_gateway', 'quota_key', 'metric', 'drain_lock') LOOP
+                                          'kafka_gateway', 'quota_key', 'metric', 'drain_lock',
+                                          'pattern_example') LOOP
         PERFORM pg_extension_config_dump(relation, '');
     END LOOP;
 
@@ -86,6 +87,24 @@ GRANT EXECUTE ON FUNCTION
     gobble.create_tag, gobble.drop_tag, gobble.manifest, gobble.has_hot_events, gobble.id_count
 TO gobble_tenant;
 
+-- The workload, advice and actions.
+GRANT SELECT ON
+    gobble.workload, gobble.field_usage, gobble.synopsis_usage, gobble.recommendations,
+    gobble.actions, gobble.pattern, gobble.weighted_pattern, gobble.synopsis_use, gobble.action,
+    gobble.action_pattern, gobble.action_result, gobble.field_storage
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.request_advice, gobble.advice_progress, gobble.apply, gobble.rollback,
+    gobble.action_progress, gobble.faded
+TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION
+    gobble.claim_advice, gobble.advice_terms, gobble.patterns_to_study, gobble.fields_to_study,
+    gobble.actions_to_withdraw, gobble.segments_to_sample, gobble.rows_between, gobble.hold_advice,
+    gobble.recommend, gobble.finish_advice, gobble.fail_advice, gobble.claim_relayout,
+    gobble.segments_to_relayout, gobble.rest_relayout, gobble.publish_relayout
+TO gobble_keeper;
+GRANT EXECUTE ON FUNCTION gobble.warm_revision, gobble.segments_to_warm TO gobble_worker;
+
 -- The gateway adds events, but cannot read any.
 GRANT EXECUTE ON FUNCTION
     gobble.authenticate, gobble.open_dataset, gobble.store_batches, gobble.hot_bytes,
@@ -116,13 +135,12 @@ GRANT SELECT ON gobble.batch TO gobble_keeper;
 CREATE POLICY all_rows ON gobble.batch FOR SELECT TO gobble_keeper USING (true);
 GRANT EXECUTE ON FUNCTION
     gobble.claim_seal, gobble.batches_to_seal, gobble.begin_segment, gobble.seal_segment,
-    gobble.layout_keys, gobble.mark_damaged, gobble.check_store,
+    gobble.layout_numbers, gobble.layout_fields, gobble.mark_damaged, gobble.check_store,
     gobble.publish_seal, gobble.fail_claim, gobble.datasets_needing_schema,
     gobble.batches_needing_schema
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
-    gobble.synopsis_policy, gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge,
-    gobble.publish_group
+    gobble.describe_synopses, gobble.claim_group, gobble.summaries_to_merge, gobble.publish_group
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION
     gobble.claim_compaction, gobble.merge_policy, gobble.small_segments, gobble.segments_to_rewrite,

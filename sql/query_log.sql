@@ -30,6 +30,8 @@ CREATE TABLE gobble.query_record (
     segments_opened bigint,
     row_groups_total bigint,
     row_groups_opened bigint,
+    row_groups_matched bigint,
+    rows_matched bigint,
     logical_bytes bigint,
     bytes_read bigint,
     object_requests bigint,
@@ -47,7 +49,7 @@ SELECT t.name AS tenant, d.name AS dataset, q.number, q.started_at, q.login, q.q
        q.planning_ms, q.execution_ms, q.cpu_ms, q.rows, q.hot_rows,
        q.segments_total, q.segments_after_time, q.segments_after_partition,
        q.segments_after_synopsis, q.segments_settled, q.segments_opened,
-       q.row_groups_total, q.row_groups_opened,
+       q.row_groups_total, q.row_groups_opened, q.row_groups_matched, q.rows_matched,
        q.logical_bytes, q.bytes_read, q.object_requests, q.cache_hits, q.cache_misses, q.synopses
 FROM gobble.query_record q
 JOIN gobble.tenant t ON t.id = q.tenant_id
@@ -99,6 +101,7 @@ BEGIN
     PERFORM gobble.record_refusals(entries);
     queries := ARRAY(SELECT q FROM gobble.record_queries(entries) AS q);
     PERFORM gobble.count_queries(queries);
+    PERFORM gobble.learn_workload(queries, entries);
 
     DELETE FROM gobble.query_record q
     USING (SELECT tenant_id, max(number) AS number FROM unnest(queries) GROUP BY 1) AS newest

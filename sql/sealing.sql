@@ -39,6 +39,8 @@ BEGIN
             retry_at = clock_timestamp() + 2 ^ least(failures, 10) * interval '1 second'
         WHERE dataset_id = target;
         UPDATE gobble.seal SET sealer = NULL WHERE dataset_id = target;
+        PERFORM gobble.add_to_counter(target, 'relayout_failures_total', 1)
+        WHERE work = 'rearranging';
     ELSE
         -- One update: a second would check the foreign key, and so wait for a drop left open.
         UPDATE gobble.seal
@@ -59,13 +61,9 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
           FOR UPDATE) AS own
 $$;
 
--- What the holder of a claim builds by.
+-- What the holder of a claim goes by. layout.sql has the rest of that policy version.
 CREATE VIEW gobble.claim_terms AS
 SELECT d.id AS dataset_id, t.name AS tenant, d.name AS dataset, p.version AS policy_version,
-       (p.settings -> 'block_rows')::integer AS block_rows,
-       (p.settings -> 'compression_level')::integer AS compression_level,
-       (p.settings -> 'parquet_column_share')::double precision AS column_share,
-       (p.settings -> 'max_parquet_columns')::integer AS max_columns,
        (p.settings -> 'seal_bytes')::bigint AS seal_bytes
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id

@@ -52,24 +52,6 @@ BEGIN
     RETURN roles;
 END $$;
 
--- One version of a dataset's policy, in a row for each of its field_roles and at least one.
-CREATE FUNCTION gobble.synopsis_policy(target bigint, wanted_version integer)
-RETURNS TABLE (synopsis_fields integer, synopsis_nested_share double precision,
-               dictionary_values integer, dictionary_bytes integer,
-               identifier_share double precision, identifier_bits integer, sparse_bits integer,
-               gram_bits integer, gram_share double precision, path text, role text)
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT (s -> 'synopsis_fields')::integer, (s -> 'synopsis_nested_share')::double precision,
-           (s -> 'dictionary_values')::integer, (s -> 'dictionary_bytes')::integer,
-           (s -> 'identifier_share')::double precision, (s -> 'identifier_bits')::integer,
-           (s -> 'sparse_bits')::integer, (s -> 'gram_bits')::integer,
-           (s -> 'gram_share')::double precision, decree.key, decree.value
-    FROM (SELECT (SELECT jsonb_object_agg(name, default_value) FROM gobble.policy_key) || settings
-          FROM gobble.policy
-          WHERE dataset_id = target AND version = wanted_version) AS policy (s)
-    LEFT JOIN LATERAL jsonb_each_text(s -> 'field_roles') AS decree ON true
-$$;
-
 -- For each summary of a segment, side by side: what its path was given, and why.
 CREATE TABLE gobble.segment_synopses (
     segment_id bigint PRIMARY KEY REFERENCES gobble.segment ON DELETE CASCADE,

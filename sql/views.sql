@@ -37,6 +37,29 @@ CROSS JOIN LATERAL (
     WHERE x.dataset_id = d.id AND x.removed_at IS NULL) AS deleted
 WHERE d.dropped_at IS NULL;
 
+-- Where each field lies in the segment whose synopses are shown, and why.
+CREATE VIEW gobble.field_storage WITH (security_invoker) AS
+SELECT total.dataset_id, f.id AS field_id,
+       CASE WHEN placed.bytes > 0 THEN 'column' ELSE 'residual' END AS storage,
+       CASE WHEN built.settings -> 'field_storage' ? f.path THEN 'the policy says so'
+            ELSE format('it is in %s%% of the rows, and %s', trim_scale(round(share * 100, 2)),
+                CASE WHEN share < needed THEN format('a column needs %s%%', trim_scale(needed * 100))
+                     WHEN placed.bytes > 0 THEN format('%s%% earn a column', trim_scale(needed * 100))
+                     ELSE 'it has only nulls, or commoner fields took all the columns' END)
+       END AS reason
+FROM gobble.synopsis_total total
+JOIN gobble.segment s ON s.id = total.shown[3]
+JOIN gobble.segment_statistics y ON y.segment_id = s.id
+JOIN gobble.tenant t ON t.id = s.tenant_id
+JOIN gobble.policy built ON (built.dataset_id, built.version) = (s.dataset_id, s.policy_version)
+JOIN gobble.policy_key k ON k.name = 'parquet_column_share'
+CROSS JOIN unnest(y.field_ids, y.value_counts, y.column_bytes) AS placed (id, n, bytes)
+JOIN gobble.field f ON (f.dataset_id, f.id) = (s.dataset_id, placed.id),
+     CAST(n::numeric / s.row_count AS numeric) AS share,
+     CAST(coalesce((t.default_policy || built.settings) -> k.name, k.default_value) AS numeric)
+         AS needed
+WHERE total.path = '@event_time';
+
 -- One row for each field, or for each of its columns if it has several. It groups rather than
 -- joins, as the planner cannot estimate the tallies.
 CREATE VIEW gobble.fields WITH (security_invoker) AS
@@ -52,24 +75,38 @@ SELECT t.name AS tenant,
        coalesce(own.synopses, shared.synopses) AS synopses,
        own.bytes AS synopsis_bytes,
        coalesce(own.reason, shared.reason) AS reason,
-       own.profile
+       own.profile,
+       CASE WHEN f.is_sealed THEN coalesce(f.storage, 'residual') END AS storage,
+       CASE WHEN NOT f.is_sealed THEN NULL
+            WHEN f.storage_reason IS NOT NULL THEN f.storage_reason
+            WHEN counts.objects > 0 THEN 'it is an object, whose fields are stored one by one'
+            ELSE 'it is absent from the largest of the newest segments'
+       END AS storage_reason,
+       ARRAY(SELECT format('%s: %s', a.id, a.summary) FROM gobble.action a
+             WHERE a.dataset_id = d.id AND a.state IN ('applying', 'applied') AND a.withdraws IS NULL
+               AND strpos(a.change::text, to_jsonb(f.path)::text) > 0
+             ORDER BY a.id) AS actions
 FROM gobble.dataset d
 JOIN gobble.tenant t ON t.id = d.tenant_id
 CROSS JOIN LATERAL (
     SELECT field_id, min(path) AS path, min(first_seen) AS first_seen,
-           bool_or(is_sealed) AS is_sealed,
+           bool_or(is_sealed) AS is_sealed, min(storage) AS storage, min(reason) AS storage_reason,
            array_agg(kind) AS kinds, array_agg(value_count) AS value_counts
     FROM (SELECT field_id, kind, sum(value_count) AS value_count, min(path) AS path,
-                 min(first_seen) AS first_seen, bool_or(is_sealed) AS is_sealed
-          FROM (SELECT id, NULL::integer, 0::bigint, path, first_seen, false
+                 min(first_seen) AS first_seen, bool_or(is_sealed) AS is_sealed,
+                 min(storage) AS storage, min(reason) AS reason
+          FROM (SELECT id, NULL::integer, 0::bigint, path, first_seen, false, NULL::text, NULL::text
                 FROM gobble.field WHERE dataset_id = d.id
                 UNION ALL
-                SELECT field_id, kind, value_count, NULL, NULL, true
+                SELECT field_id, NULL, 0, NULL, NULL, false, storage, reason
+                FROM gobble.field_storage WHERE dataset_id = d.id
+                UNION ALL
+                SELECT field_id, kind, value_count, NULL, NULL, true, NULL, NULL
                 FROM gobble.field_count WHERE dataset_id = d.id
                 UNION ALL
-                SELECT field_id, kind, value_count, NULL, NULL, false
+                SELECT field_id, kind, value_count, NULL, NULL, false, NULL, NULL
                 FROM gobble.batch_tally WHERE dataset_id = d.id
-               ) AS part (field_id, kind, value_count, path, first_seen, is_sealed)
+               ) AS part (field_id, kind, value_count, path, first_seen, is_sealed, storage, reason)
           GROUP BY field_id, kind) AS by_kind
     GROUP BY field_id) AS f
 LEFT JOIN gobble.dataset_column c

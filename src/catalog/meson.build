@@ -1,4 +1,6 @@
 core_sources += files(
+  'actions.c',
+  'advice.c',
   'batches.c',
   'collection.c',
   'compaction.c',
@@ -10,9 +12,9 @@ core_sources += files(
   'journal.c',
   'kafka.c',
   'keys.c',
+  'layout.c',
   'login.c',
   'mending.c',
-  'partitions.c',
   'pool.c',
   'recovery.c',
   'schemas.c',
@@ -24,5 +26,6 @@ core_sources += files(
   'tenants.c',
   'values.c',
   'verification.c',
+  'warming.c',
   'workers.c',
 )

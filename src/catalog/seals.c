@@ -22,14 +22,8 @@ bool catalog_query_claim(GbCatalog *catalog, GbArena *arena, const char *sql, Gb
     claim->dataset_id = result_integer(&result, 0, 0);
     claim->tenant = result_string(&result, 0, 1);
     claim->dataset = result_string(&result, 0, 2);
-    claim->policy = (GbLayoutPolicy){
-        .version = (int32_t)result_integer(&result, 0, 3),
-        .block_rows = (size_t)result_integer(&result, 0, 4),
-        .compression_level = (int)result_integer(&result, 0, 5),
-        .column_share = result_double(&result, 0, 6),
-        .max_columns = (size_t)result_integer(&result, 0, 7),
-        .seal_bytes = (size_t)result_integer(&result, 0, 8),
-    };
+    claim->policy_version = (int32_t)result_integer(&result, 0, 3);
+    claim->seal_bytes = (size_t)result_integer(&result, 0, 4);
     return true;
 }
 
@@ -49,7 +43,7 @@ bool catalog_begin_segment(GbCatalog *catalog, GbArena *arena, const GbSealClaim
                            GbSegmentRecord *segment, GbError *error)
 {
     const char *partition = partition_json(arena, segment->partition);
-    GbParams params = PARAMS(param_bigint(claim->dataset_id), param_integer(claim->policy.version),
+    GbParams params = PARAMS(param_bigint(claim->dataset_id), param_integer(claim->policy_version),
                              param_bigint((int64_t)segment->row_count),
                              param_bigint((int64_t)segment->block_count),
                              param_time(segment->min_time), param_time(segment->max_time),

@@ -8,21 +8,12 @@
 /* The application name by which the catalog knows a session that may hold a claim. */
 #define GB_SEALER_APPLICATION "gobble sealer"
 
-/* What a dataset's policy says about the layout of its segments. */
-typedef struct {
-    int32_t version;
-    size_t block_rows;
-    int compression_level;
-    double column_share;
-    size_t max_columns;
-    size_t seal_bytes;
-} GbLayoutPolicy;
-
 typedef struct {
     int64_t dataset_id; /* 0 if nothing is due */
     const char *tenant;
     const char *dataset;
-    GbLayoutPolicy policy;
+    int32_t policy_version;
+    size_t seal_bytes;
 } GbSealClaim;
 
 typedef struct {

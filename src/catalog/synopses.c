@@ -1,34 +1,5 @@
 #include "catalog/synopses.h"
 
-bool catalog_synopsis_policy(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
-                             int32_t version, GbSynopsisPolicy *policy, GbError *error)
-{
-    GbResult result;
-    if (!catalog_query(catalog, arena, "SELECT * FROM gobble.synopsis_policy($1, $2)",
-                       PARAMS(param_bigint(dataset_id), param_integer(version)), &result, error))
-        return false;
-    if (result.row_count == 0)
-        return error_set(error, GB_ERROR_NOT_FOUND, "the dataset has been dropped");
-
-    *policy = (GbSynopsisPolicy){
-        .max_fields = (size_t)result_integer(&result, 0, 0),
-        .nested_min_share = result_double(&result, 0, 1),
-        .dictionary = {.values = (size_t)result_integer(&result, 0, 2),
-                       .bytes = (size_t)result_integer(&result, 0, 3)},
-        .identifier_min_distinct = result_double(&result, 0, 4),
-        .identifier_bits = (unsigned)result_integer(&result, 0, 5),
-        .sparse_bits = (unsigned)result_integer(&result, 0, 6),
-        .text_bits_per_gram = (double)result_integer(&result, 0, 7),
-        .text_max_share = result_double(&result, 0, 8),
-    };
-    for (size_t row = 0; row < result.row_count && result_string(&result, row, 9); row++) {
-        GbRoleDecree decree = {result_bytes(&result, row, 9),
-                               field_role_named(result_bytes(&result, row, 10))};
-        ARRAY_PUSH(arena, &policy->decrees, decree);
-    }
-    return true;
-}
-
 bool catalog_describe_synopses(GbCatalog *catalog, GbArena *arena, int64_t segment_id,
                                const GbSynopses *synopses, GbError *error)
 {

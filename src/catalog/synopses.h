@@ -1,13 +1,9 @@
-/* The synopsis policy, reports on what it chose, and groups: sql/synopsis.sql and sql/groups.sql.
- */
+/* Reports on the synopses that a build chose, and groups: sql/synopsis.sql and sql/groups.sql. */
 #pragma once
 
 #include "catalog/connection.h"
 #include "synopsis/build.h"
 #include "synopsis/merge.h"
-
-bool catalog_synopsis_policy(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
-                             int32_t version, GbSynopsisPolicy *policy, GbError *error);
 
 /* Records the reports of a segment that is being built. */
 bool catalog_describe_synopses(GbCatalog *catalog, GbArena *arena, int64_t segment_id,

@@ -19,6 +19,9 @@
     X(purge_command) \
     X(tag_command) \
     X(manifest_command) \
+    X(advise_command) \
+    X(apply_command) \
+    X(rollback_command) \
     X(gc_command) \
     X(verify_command) \
     X(recover_command) \

@@ -1,4 +1,7 @@
 program_sources = files(
+  'action_step.c',
+  'advise.c',
+  'apply.c',
   'compact.c',
   'down.c',
   'env.c',
@@ -20,6 +23,7 @@ program_sources = files(
   'recover.c',
   'report.c',
   'role.c',
+  'rollback.c',
   'script.c',
   'seal.c',
   'sql.c',

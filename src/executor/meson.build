@@ -23,9 +23,11 @@ core_sources += files(
   'scan/condense.c',
   'scan/leaders.c',
   'scan/opener.c',
+  'scan/rolled.c',
   'scan/scan.c',
   'scan/schedule.c',
   'session.c',
   'turns.c',
+  'warm.c',
   'worker.c',
 )

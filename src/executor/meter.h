@@ -10,6 +10,8 @@ typedef struct {
     uint64_t serial;
     _Atomic uint64_t cpu_time;
     _Atomic uint64_t hot_bytes;
+    _Atomic uint64_t blocks_matched;
+    _Atomic uint64_t rows_matched;
 } GbMeter;
 
 GbMeter *meter_create(GbArena *arena);

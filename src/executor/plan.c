@@ -57,11 +57,17 @@ static GbBytes wire_form(Planner *planner, const GbExpr *expr)
     return buffer_bytes(&form);
 }
 
-static size_t add_column(Planner *planner, const GbExpr *expr)
+static size_t add_column(Planner *planner, const GbExpr *expr, GbOp use)
 {
     GbPlan *plan = planner->plan;
-    size_t number = intern_add(&planner->columns, wire_form(planner, expr));
+    GbBuffer form = {.arena = planner->arena};
+    expr_encode(&form, expr);
+    if (plan->for_rollups)
+        buffer_put_varint(&form, use == GB_OP_AVERAGE ? GB_OP_SUM : use);
+
+    size_t number = intern_add(&planner->columns, buffer_bytes(&form));
     if (number == plan->columns.count) {
+        ARRAY_PUSH(planner->arena, &plan->column_uses, use);
         ARRAY_PUSH(planner->arena, &plan->columns, expr);
         expr_collect_fields(planner->arena, expr, &plan->column_fields);
     }
@@ -78,11 +84,11 @@ static size_t add_result(Planner *planner, const GbExpr *expr)
     if (op_is_aggregate(expr->op)) {
         result.op = expr->op;
         if (expr->operand_count > 0)
-            result.column = add_column(planner, expr->operands[0]);
+            result.column = add_column(planner, expr->operands[0], expr->op);
         if (expr->operand_count > 1)
             result.fraction = expr->operands[1]->constant.real;
     } else {
-        result.column = add_column(planner, expr);
+        result.column = add_column(planner, expr, GB_OP_COLUMN);
     }
     ARRAY_PUSH(planner->arena, &planner->plan->results, result);
     return number;
@@ -173,9 +179,10 @@ static int64_t results_needed(const GbQuery *query)
     return needed;
 }
 
-GbPlan *plan_query(GbArena *arena, const GbQuery *query, GbError *error)
+GbPlan *plan_query(GbArena *arena, const GbQuery *query, bool for_rollups, GbError *error)
 {
     GbPlan *plan = ARENA_NEW(arena, GbPlan);
+    plan->for_rollups = for_rollups;
     plan->query = query;
     Planner planner = {
         .arena = arena,

@@ -31,6 +31,12 @@ typedef struct {
 
     GbExprList conditions; /* all must hold; in the order in which to try them */
     GbExprList columns;
+    /*
+     * Only if it was planned for rollups, whose cells have no one value of a measure: then each
+     * column has one use, which is an aggregate, or GB_OP_COLUMN for a key.
+     */
+    GB_ARRAY(GbOp) column_uses;
+    bool for_rollups;
     GbFieldList condition_fields;
     GbFieldList column_fields;
 
@@ -55,4 +61,4 @@ typedef struct {
     GbExprList outputs;
 } GbPlan;
 
-GbPlan *plan_query(GbArena *arena, const GbQuery *query, GbError *error);
+GbPlan *plan_query(GbArena *arena, const GbQuery *query, bool for_rollups, GbError *error);

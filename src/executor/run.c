@@ -4,6 +4,7 @@
 #include "common/parallel.h"
 #include "common/priority.h"
 #include "executor/hot.h"
+#include "executor/scan/rolled.h"
 
 typedef struct {
     const GbJob *job;
@@ -79,7 +80,7 @@ static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *chann
 bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
              GbError *error)
 {
-    job->plan = plan_query(job->arena, &job->task->query, error);
+    job->plan = plan_query(job->arena, &job->task->query, rollups_may_serve(job), error);
     if (!job->plan)
         return false;
 

@@ -16,6 +16,7 @@
 #include "common/random.h"
 #include "common/shutdown.h"
 #include "executor/lease.h"
+#include "executor/warm.h"
 
 enum {
     SECRET_SIZE = 32,
@@ -134,8 +135,11 @@ static bool listen_and_serve(Server *server, GbError *error)
     }
 
     log_info("serving on %s", address_format(server->arena, server->address));
+    GbWarmer *warmer =
+        warmer_start(server->arena, server->options->catalog, server->worker.caches.ranges);
     serve_until_shutdown(server, listener);
     close(listener);
+    warmer_stop(warmer);
     pthread_join(announcer, NULL);
     return true;
 }

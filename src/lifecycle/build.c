@@ -26,11 +26,11 @@ static size_t decoded_bytes(const GbEventRef *row)
     return bytes;
 }
 
-static void cut_blocks(const GbLayoutPolicy *policy, GbArena *arena, GbPart rows,
+static void cut_blocks(const GbLayout *layout, GbArena *arena, GbPart rows,
                        GbSegmentRecord *segment)
 {
     size_t fewest_rows = (rows.count + MAX_BLOCKS_BY_ROWS - 1) / MAX_BLOCKS_BY_ROWS;
-    size_t block_rows = GB_MAX(policy->block_rows, fewest_rows);
+    size_t block_rows = GB_MAX(layout->block_rows, fewest_rows);
 
     GB_ARRAY(uint32_t) starts = {0};
     for (size_t row = 0; row < rows.count;) {
@@ -53,7 +53,7 @@ GbSegmentRecord build_outline(const GbBuildSetting *setting, GbArena *arena, GbP
         .max_time = INT64_MIN,
         .partition = rows.partition,
     };
-    cut_blocks(&setting->policy, arena, rows, &segment);
+    cut_blocks(setting->layout, arena, rows, &segment);
 
     /* Under cluster keys the rows are not in order of time. */
     for (size_t row = 0; row < rows.count; row++) {
@@ -83,12 +83,11 @@ static bool build_parquet(const GbBuildSetting *setting, GbArena *arena, GbArena
     }
 
     GbSegmentOptions options = {
-        .identity = {setting->tenant, setting->dataset, segment->id, setting->policy.version},
+        .identity = {setting->tenant, setting->dataset, segment->id, setting->layout->version},
         .partition = partition_json(scratch, segment->partition),
         .field_ids = field_ids,
-        .column_min_share = setting->policy.column_share,
-        .max_columns = setting->policy.max_columns,
-        .compression_level = setting->policy.compression_level,
+        .columns = setting->layout->columns,
+        .compression_level = setting->layout->compression_level,
     };
     GbWrittenSegment written;
     if (!segment_write(scratch, pivot, &options, &written, error))
@@ -107,7 +106,7 @@ static bool build_synopses(const GbBuildSetting *setting, GbArena *arena, GbAren
                            const GbPivot *pivot, GbSegmentRecord *segment, GbError *error)
 {
     GbBuffer object = {.arena = scratch};
-    segment->synopses = synopses_build(arena, pivot, setting->synopsis_policy, &object);
+    segment->synopses = synopses_build(arena, pivot, &setting->layout->synopses, &object);
     return store_object(setting, buffer_bytes(&object), &segment->synopsis, error);
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "catalog/layout.h"
 #include "catalog/seals.h"
 #include "ingest/schema.h"
 #include "partition/arrange.h"
@@ -12,8 +13,7 @@
 typedef struct {
     const char *tenant;
     const char *dataset;
-    GbLayoutPolicy policy;
-    const GbSynopsisPolicy *synopsis_policy;
+    const GbLayout *layout;
     const GbSchema *schema; /* for the fields' ids */
     GbStore *store;
     GbIo *io;

@@ -24,6 +24,9 @@ GbDutyRound compact_round;
 /* Purges, trims or repairs one segment, likewise. */
 GbDutyRound mend_round;
 
+/* Rewrites some of the segments that an action has made stale, likewise. */
+GbDutyRound relayout_round;
+
 /* Discovers the fields of batches from SQL, and finishes what a gateway could not. */
 GbDutyRound discover_round;
 

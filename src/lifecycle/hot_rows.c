@@ -53,13 +53,13 @@ static void add_rows(GbArena *arena, GbHotRows *hot, const GbStoredBatch *batch,
 }
 
 /* The catalog bounds the decoded events; what their build takes shows only once they are. */
-static bool has_room(const GbHotRows *hot, const GbLayoutPolicy *policy)
+static bool has_room(const GbHotRows *hot, const GbSealClaim *claim)
 {
-    return hot->build_bytes <= policy->seal_bytes + (policy->seal_bytes / 3);
+    return hot->build_bytes <= claim->seal_bytes + (claim->seal_bytes / 3);
 }
 
 static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches batches,
-                           const GbLayoutPolicy *policy, GbHotRows *hot, GbError *error)
+                           const GbSealClaim *claim, GbHotRows *hot, GbError *error)
 {
     Decoding decoding = {
         .hot = hot,
@@ -76,7 +76,7 @@ static bool decode_batches(GbArena *arena, GbArena *scratch, GbStoredBatches bat
         }
     }
 
-    for (size_t i = 0; i < batches.count && has_room(hot, policy); i++)
+    for (size_t i = 0; i < batches.count && has_room(hot, claim); i++)
         add_rows(arena, hot, &batches.items[i], decoding.events[i]);
     return true;
 }
@@ -92,13 +92,13 @@ bool hot_rows_read(GbCatalog *catalog, GbArena *arena, const GbSealClaim *claim,
     GbArena *scratch = arena_create();
     size_t part_size = GB_MAX((due.count / FETCH_COUNT) + 1, hot->loaded.arena_count);
     bool succeeded = true;
-    for (size_t start = 0; succeeded && start < due.count && has_room(hot, &claim->policy);
+    for (size_t start = 0; succeeded && start < due.count && has_room(hot, claim);
          start += part_size) {
         size_t count = GB_MIN(part_size, due.count - start);
         GbStoredBatches batches = {0};
         succeeded = catalog_read_batches(catalog, scratch, claim->dataset_id, due.items + start,
                                          count, &batches, error) &&
-                    decode_batches(arena, scratch, batches, &claim->policy, hot, error);
+                    decode_batches(arena, scratch, batches, claim, hot, error);
         arena_reset(scratch);
     }
 

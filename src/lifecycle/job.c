@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 
-#include "catalog/partitions.h"
 #include "catalog/synopses.h"
 #include "common/failpoint.h"
 
@@ -16,11 +15,9 @@ bool job_prepare(GbBuildJob *job, GbError *error)
     GbCatalog *catalog = job->context->catalog;
     GbArena *arena = job->context->arena;
     int64_t dataset_id = job->claim.dataset_id;
-    int32_t version = job->claim.policy.version;
 
-    return catalog_synopsis_policy(catalog, arena, dataset_id, version, &job->synopsis_policy,
-                                   error) &&
-           catalog_key_policy(catalog, arena, dataset_id, version, &job->keys, error) &&
+    return catalog_layout(catalog, arena, dataset_id, job->claim.policy_version, GB_NO_CHANGES,
+                          &job->layout, error) &&
            schema_load(&job->schema, catalog, dataset_id, error);
 }
 
@@ -30,8 +27,7 @@ bool job_build(GbBuildJob *job, GbPart rows, GbError *error)
     GbBuildSetting setting = {
         .tenant = job->claim.tenant,
         .dataset = job->claim.dataset,
-        .policy = job->claim.policy,
-        .synopsis_policy = &job->synopsis_policy,
+        .layout = &job->layout,
         .schema = &job->schema,
         .store = context->store,
         .io = context->io,

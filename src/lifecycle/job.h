@@ -12,8 +12,7 @@ typedef struct {
 
     /* From job_prepare. */
     GbSchema schema;
-    GbSynopsisPolicy synopsis_policy;
-    GbKeyPolicy keys;
+    GbLayout layout;
 
     GbIdList segment_ids; /* of those built so far */
 } GbBuildJob;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "catalog/advice.h"
 #include "catalog/databases.h"
 #include "catalog/seals.h"
 #include "common/clock.h"
@@ -23,7 +24,7 @@
 typedef struct {
     const char *activity;
     const char *application;
-    GbDutyRound *round;
+    GbDutyRound *round; /* NULL for the optimizer's, which the options give */
     int64_t interval;
     bool answers_calls; /* it also runs as soon as the catalog calls for a keeper */
     bool may_dawdle;    /* its rounds visit every dataset, and nobody waits for them */
@@ -35,7 +36,7 @@ typedef struct {
  */
 static bool build_round(const GbDutyContext *context, bool *has_more, GbError *error)
 {
-    static GbDutyRound *const rounds[] = {seal_round, mend_round, compact_round};
+    static GbDutyRound *const rounds[] = {seal_round, mend_round, relayout_round, compact_round};
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
     /* One kind of work that keeps failing must not starve the others. */
@@ -65,17 +66,20 @@ static const Duty duties[] = {
     {"journaling", "gobble journalist", journal_round, GB_SECOND, .answers_calls = true},
     {"collecting", "gobble collector", collect_round, GB_SECOND, .may_dawdle = true},
     {"logging", "gobble logger", logs_round, .interval = GB_SECOND / 2},
+    {"advising", GB_ADVISER_APPLICATION, NULL, 2 * GB_SECOND, .answers_calls = true},
     {"sweeping the store", "gobble sweeper", sweep_round, .interval = GB_MINUTE},
 };
 
 typedef struct {
     GbStore *store;
     const char *store_url;
+    GbDutyRound *advise_round;
     GbError refusal; /* GB_OK unless a catalog has another store */
 } Keeper;
 
 typedef struct {
     const Duty *duty;
+    GbDutyRound *round;
     GbDutyContext context;
     const char *store_url;
     pthread_t thread;
@@ -138,7 +142,6 @@ static void rest(const Runner *runner, int64_t round_time)
 static void *run_duty(void *argument)
 {
     Runner *runner = argument;
-    const Duty *duty = runner->duty;
     int64_t last_round_time = 0;
 
     while (!should_stop(runner)) {
@@ -146,7 +149,7 @@ static void *run_duty(void *argument)
         bool has_more = false;
         GbError error;
         runner->context.arena = arena_create();
-        if (!check_store(runner, &error) || !duty->round(&runner->context, &has_more, &error))
+        if (!check_store(runner, &error) || !runner->round(&runner->context, &has_more, &error))
             report_failure(runner, &error);
         arena_destroy(runner->context.arena);
 
@@ -169,6 +172,7 @@ static void *start_crew(void *context, const GbServedCatalog *served)
         GbCatalog *catalog = catalog_open(served->login, duties[i].application);
         *runner = (Runner){
             .duty = &duties[i],
+            .round = duties[i].round ? duties[i].round : keeper->advise_round,
             .context = {.catalog = catalog, .store = keeper->store, .io = &crew->io},
             .store_url = keeper->store_url,
         };
@@ -193,7 +197,11 @@ static void stop_crew(void *work)
 bool keeper_run(const GbKeeperOptions *options, GbError *error)
 {
     priority_lower();
-    Keeper keeper = {.store = store_open(options->store, error), .store_url = options->store};
+    Keeper keeper = {
+        .store = store_open(options->store, error),
+        .store_url = options->store,
+        .advise_round = options->advise_round,
+    };
     if (!keeper.store)
         return false;
 

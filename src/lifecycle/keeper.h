@@ -1,11 +1,12 @@
 /* The keeper role: does what datasets need in the background, by their policies. */
 #pragma once
 
-#include "common/error.h"
+#include "lifecycle/duty.h"
 
 typedef struct {
-    const char *catalog; /* a libpq connection string */
-    const char *store;   /* as store_open takes it */
+    const char *catalog;       /* a libpq connection string */
+    const char *store;         /* as store_open takes it */
+    GbDutyRound *advise_round; /* from the layer above */
 } GbKeeperOptions;
 
 /*

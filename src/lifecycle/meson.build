@@ -18,6 +18,8 @@ core_sources += files(
   'objects.c',
   'order.c',
   'recover.c',
+  'relayout.c',
+  'relayout_plan.c',
   'repair.c',
   'rewrite.c',
   'seal.c',

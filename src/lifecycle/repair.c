@@ -1,7 +1,6 @@
 #include "lifecycle/repair.h"
 
 #include "catalog/mending.h"
-#include "catalog/synopses.h"
 #include "lifecycle/objects.h"
 #include "lifecycle/rewrite.h"
 
@@ -15,11 +14,11 @@ typedef struct {
 static bool rebuild(const GbBuildJob *job, Repair *repair, GbError *error)
 {
     const GbDutyContext *context = job->context;
-    GbSynopsisPolicy policy;
+    GbLayout layout;
     if (!catalog_synopsis_recipe(context->catalog, context->arena, repair->segment_id,
                                  &repair->recipe, error) ||
-        !catalog_synopsis_policy(context->catalog, context->arena, job->claim.dataset_id,
-                                 repair->recipe.policy_version, &policy, error))
+        !catalog_layout(context->catalog, context->arena, job->claim.dataset_id,
+                        repair->recipe.policy_version, GB_NO_CHANGES, &layout, error))
         return false;
 
     GbSourceSegments sources = {0};
@@ -29,7 +28,7 @@ static bool rebuild(const GbBuildJob *job, Repair *repair, GbError *error)
     if (read) {
         GbArena *scratch = arena_create();
         const GbPivot *pivot = sealed_rows_pivot(scratch, &sealed);
-        repair->synopses = synopses_build(context->arena, pivot, &policy, &repair->object);
+        repair->synopses = synopses_build(context->arena, pivot, &layout.synopses, &repair->object);
         arena_destroy(scratch);
     }
     loaded_rows_release(&sealed.loaded);

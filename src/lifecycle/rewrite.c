@@ -44,7 +44,7 @@ static bool build_from(GbBuildJob *job, GbPart part, GbError *error)
     if (!job_prepare(job, error))
         return false;
 
-    GbKeyPolicy clustering = {.cluster_by = job->keys.cluster_by, .max_partitions = 1};
+    GbKeyPolicy clustering = {.cluster_by = job->layout.keys.cluster_by, .max_partitions = 1};
     order_by_time(part.rows, part.count);
     arrange_rows(job->context->arena, &clustering, (GbParts){&part, 1, 1});
     return job_build(job, part, error);

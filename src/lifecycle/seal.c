@@ -36,8 +36,8 @@ static bool seal_claimed(GbBuildJob *job, GbHotRows *hot, GbError *error)
         return false;
 
     /* There may be none: another keeper can empty the hot tail before the claim. */
-    GbParts parts = order_into_segments(job->context->arena, &job->keys, hot->loaded.rows.items,
-                                        hot->loaded.rows.count);
+    GbParts parts = order_into_segments(job->context->arena, &job->layout.keys,
+                                        hot->loaded.rows.items, hot->loaded.rows.count);
     for (size_t i = 0; i < parts.count; i++) {
         if (!job_build(job, parts.items[i], error))
             return false;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'bucket.c',
   'expr.c',
   'expr_codec.c',
   'pattern.c',

@@ -48,6 +48,9 @@ void task_encode(GbBuffer *out, const GbTask *task, const char *secret, int64_t 
  */
 GbTask *task_decode(GbArena *arena, GbBytes body, const char *secret, int64_t now, GbError *error);
 
+void query_encode(GbBuffer *out, const GbQuery *query);
+GbQuery query_decode(GbArena *arena, GbCursor *cursor);
+
 void stats_encode(GbBuffer *out, const GbTaskStats *stats);
 GbTaskStats stats_decode(GbCursor *cursor);
 

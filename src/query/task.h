@@ -65,10 +65,10 @@ typedef struct {
 bool task_owns_key(const GbTask *task, const char *key);
 
 enum {
-    GB_MAX_SYNOPSIS_KINDS = 8,
+    GB_MAX_SYNOPSIS_KINDS = 9,
 };
 
-/* What one kind of synopsis did for a query. */
+/* What one kind of synopsis did for a query. A rollup removes the blocks that it answers. */
 typedef struct {
     uint64_t segments_removed; /* by their summaries, with its help */
     uint64_t blocks_probed;    /* that a test of the filter might have passed, */
@@ -83,6 +83,8 @@ typedef struct {
     uint64_t segments_opened;
     uint64_t blocks_total; /* in the opened segments */
     uint64_t blocks_opened;
+    uint64_t blocks_matched; /* of those, with a row that passes the filter */
+    uint64_t rows_matched;
     uint64_t bytes_read; /* of data and synopses, cached or not */
     uint64_t object_requests;
     uint64_t unusable_synopses; /* missing, damaged or of an unknown version */

@@ -37,7 +37,7 @@ static GbExprList decode_list(GbArena *arena, GbCursor *cursor)
     return list;
 }
 
-static void encode_query(GbBuffer *out, const GbQuery *query)
+void query_encode(GbBuffer *out, const GbQuery *query)
 {
     encode_optional(out, query->filter);
     buffer_put_u8(out, query->aggregates);
@@ -56,7 +56,7 @@ static void encode_query(GbBuffer *out, const GbQuery *query)
     buffer_put_signed(out, query->offset);
 }
 
-static GbQuery decode_query(GbArena *arena, GbCursor *cursor)
+GbQuery query_decode(GbArena *arena, GbCursor *cursor)
 {
     GbQuery query = {0};
     query.filter = decode_optional(arena, cursor);
@@ -152,7 +152,7 @@ static void encode_signed_part(GbBuffer *out, const GbTask *task)
     buffer_put_varint(out, task->spent_bytes);
 
     buffer_put_u8(out, task->pruning);
-    encode_query(out, &task->query);
+    query_encode(out, &task->query);
 
     buffer_put_varint(out, task->segments.count);
     for (size_t i = 0; i < task->segments.count; i++)
@@ -191,7 +191,7 @@ static GbTask *decode_signed_part(GbArena *arena, GbCursor *cursor)
     task->spent_bytes = cursor_varint(cursor);
 
     task->pruning = cursor_u8(cursor);
-    task->query = decode_query(arena, cursor);
+    task->query = query_decode(arena, cursor);
     for (size_t left = cursor_count(cursor); left > 0; left--)
         ARRAY_PUSH(arena, &task->segments, decode_segment(arena, cursor));
     for (size_t left = cursor_count(cursor); left > 0; left--)

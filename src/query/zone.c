@@ -56,7 +56,7 @@ static int64_t truncate_days(GbTimeUnit unit, int64_t days)
     return date_to_days(date);
 }
 
-int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t *until)
+int64_t zone_unit_length(GbTimeUnit unit)
 {
     static const int64_t lengths[] = {
         [GB_UNIT_MILLISECOND] = GB_MILLISECOND,
@@ -64,9 +64,14 @@ int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t
         [GB_UNIT_MINUTE] = GB_MINUTE,
         [GB_UNIT_HOUR] = GB_HOUR,
     };
+    return unit < GB_UNIT_DAY ? lengths[unit] : GB_DAY;
+}
+
+int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t *until)
+{
     size_t period = period_at(zone, time);
     int64_t offset = zone->periods[period].offset;
-    int64_t length = unit < GB_UNIT_DAY ? lengths[unit] : GB_DAY;
+    int64_t length = zone_unit_length(unit);
     int64_t local_units = floor_divide(time + offset, length);
 
     *until = ((local_units + 1) * length) - offset;

@@ -32,6 +32,9 @@ typedef enum {
     GB_UNIT_COUNT,
 } GbTimeUnit;
 
+/* On a local clock; a day for any unit that is made of days. */
+int64_t zone_unit_length(GbTimeUnit unit);
+
 /* PostgreSQL's date_trunc of a timestamptz. Every time from this one up to *until gives the same.
  */
 int64_t zone_truncate(const GbZone *zone, GbTimeUnit unit, int64_t time, int64_t *until);

@@ -17,6 +17,11 @@ typedef struct {
     const uint32_t *numbers; /* rising; NULL for all of them */
 } GbRows;
 
+static inline uint32_t rows_at(GbRows rows, size_t position)
+{
+    return rows.numbers ? rows.numbers[position] : (uint32_t)position;
+}
+
 /* A field's values for the rows asked for, in their order. Rows may share an entry. */
 typedef struct {
     size_t entry_count;

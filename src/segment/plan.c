@@ -16,6 +16,7 @@ enum {
 
 typedef struct {
     const GbPivotField *field;
+    bool is_decreed;
     size_t fitting; /* about how many of its values the column would hold */
     GbColumn column;
 } Candidate;
@@ -107,9 +108,14 @@ static int compare_by_path(const void *a, const void *b)
     return GB_COMPARE(((const Candidate *)a)->field, ((const Candidate *)b)->field);
 }
 
+static size_t worth(const Candidate *candidate)
+{
+    return candidate->is_decreed && candidate->fitting > 0 ? SIZE_MAX : candidate->fitting;
+}
+
 static int compare_by_worth(const void *a, const void *b)
 {
-    int order = GB_COMPARE(((const Candidate *)b)->fitting, ((const Candidate *)a)->fitting);
+    int order = GB_COMPARE(worth(b), worth(a));
     return order ? order : compare_by_path(a, b);
 }
 
@@ -123,6 +129,15 @@ static size_t choose_candidates(Candidate *candidates, size_t count, size_t max_
 
     qsort(candidates, count, sizeof(Candidate), compare_by_path);
     return count;
+}
+
+static const GbColumnDecree *find_decree(const GbColumnPolicy *policy, GbBytes path)
+{
+    for (size_t i = 0; i < policy->decrees.count; i++) {
+        if (bytes_equal(policy->decrees.items[i].path, path))
+            return &policy->decrees.items[i];
+    }
+    return NULL;
 }
 
 GbSegmentPlan plan_segment(GbArena *arena, const GbPivot *pivot, const GbSegmentOptions *options)
@@ -139,11 +154,16 @@ GbSegmentPlan plan_segment(GbArena *arena, const GbPivot *pivot, const GbSegment
     for (size_t i = 0; i < pivot->field_count; i++) {
         const GbPivotField *field = &pivot->fields[i];
         plan.field_columns[i] = GB_NO_COLUMN;
-        if ((double)field->count >= options->column_min_share * (double)pivot->row_count)
-            survey.candidates[count++] = (Candidate){.field = field, .column.path = field->path};
+
+        const GbColumnDecree *decree = find_decree(&options->columns, field->path);
+        double least = options->columns.min_share * (double)pivot->row_count;
+        if (decree ? decree->is_column : (double)field->count >= least) {
+            survey.candidates[count++] =
+                (Candidate){field, .is_decreed = decree != NULL, .column.path = field->path};
+        }
     }
     parallel_for(count, survey_field, &survey);
-    count = choose_candidates(survey.candidates, count, options->max_columns);
+    count = choose_candidates(survey.candidates, count, options->columns.max_count);
 
     GbSegmentIndex *index = plan.index;
     index->column_count = count;

@@ -10,11 +10,6 @@ typedef struct {
     GbValue *entries;
 } GbValueVector;
 
-static inline uint32_t rows_at(GbRows rows, size_t position)
-{
-    return rows.numbers ? rows.numbers[position] : (uint32_t)position;
-}
-
 static inline GbValue values_at(const GbValueVector *values, size_t position)
 {
     return values->entries[values->codes ? values->codes[position] : position];

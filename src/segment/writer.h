@@ -14,12 +14,23 @@ typedef struct {
 } GbSegmentIdentity;
 
 typedef struct {
+    GbBytes path;
+    bool is_column;
+} GbColumnDecree;
+
+/* Which fields get a Parquet column. The rest go to the residual. */
+typedef struct {
+    double min_share; /* of the rows, unless there is a decree */
+    size_t max_count; /* those decreed come first, and then the commonest */
+    GB_ARRAY(GbColumnDecree) decrees;
+} GbColumnPolicy;
+
+typedef struct {
     GbSegmentIdentity identity;
     const char *partition;    /* as JSON for the footer, or NULL */
     const int32_t *field_ids; /* the catalog's id for each field of the pivot; 0 if it has none */
-    double column_min_share;  /* a field in this share of the rows gets a Parquet column... */
-    size_t max_columns;       /* ...up to this many, the commonest first; the rest are residual */
-    int compression_level;    /* zstd's */
+    GbColumnPolicy columns;
+    int compression_level; /* zstd's */
 } GbSegmentOptions;
 
 typedef struct {

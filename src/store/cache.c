@@ -19,7 +19,7 @@
 struct GbCache {
     GbArena *arena;
     GbStore *store;
-    GbCopies *copies;
+    GbCopies *copies; /* NULL if it keeps nothing */
     uint64_t capacity;
 };
 
@@ -42,16 +42,29 @@ typedef struct {
     GbCopy *copy;
 } Lookup;
 
+GbCache *cache_open_cold(GbStore *store)
+{
+    GbArena *arena = arena_create();
+    GbCache *cache = ARENA_NEW(arena, GbCache);
+    *cache = (GbCache){.arena = arena, .store = store};
+    return cache;
+}
+
 GbCache *cache_open(GbStore *store, const char *folder, uint64_t capacity_bytes, GbError *error)
 {
     GbCopies *copies = copies_open(folder, capacity_bytes, error);
     if (!copies)
         return NULL;
 
-    GbArena *arena = arena_create();
-    GbCache *cache = ARENA_NEW(arena, GbCache);
-    *cache = (GbCache){arena, store, copies, capacity_bytes};
+    GbCache *cache = cache_open_cold(store);
+    cache->copies = copies;
+    cache->capacity = capacity_bytes;
     return cache;
+}
+
+uint64_t cache_capacity(const GbCache *cache)
+{
+    return cache->capacity;
 }
 
 void cache_close(GbCache *cache)
@@ -59,7 +72,8 @@ void cache_close(GbCache *cache)
     if (!cache)
         return;
 
-    copies_close(cache->copies);
+    if (cache->copies)
+        copies_close(cache->copies);
     arena_destroy(cache->arena);
 }
 
@@ -97,7 +111,7 @@ static GbArena *scratch_of(Lookup *lookup)
 
 static GbCopy *copy_of(Lookup *lookup, const char *key)
 {
-    if (!lookup->key || strcmp(lookup->key, key) != 0) {
+    if (lookup->cache->copies && (!lookup->key || strcmp(lookup->key, key) != 0)) {
         copy_release(lookup->copy);
         lookup->key = key;
         lookup->copy = copies_hold(lookup->cache->copies, key);
@@ -152,7 +166,7 @@ static bool deliver(GbCache *cache, const GbStoreRead *range, bool absent, const
         }
     }
 
-    if (whole)
+    if (whole && cache->copies)
         keep(cache, range, misses, count);
     return true;
 }

@@ -25,6 +25,11 @@ typedef struct {
 /* Borrows the store. */
 GbCache *cache_open(GbStore *store, const char *folder, uint64_t capacity_bytes, GbError *error);
 
+/* One that keeps nothing, so that every read goes to the store. */
+GbCache *cache_open_cold(GbStore *store);
+
+uint64_t cache_capacity(const GbCache *cache);
+
 /* Accepts NULL. */
 void cache_close(GbCache *cache);
 

@@ -26,6 +26,7 @@ typedef struct {
 } GbStoreDriver;
 
 extern const GbStoreDriver folder_driver;
+extern const GbStoreDriver memory_driver;
 extern const GbStoreDriver s3_driver;
 
 /* Whether the key stays below the root that it is joined to. */

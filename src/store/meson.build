@@ -3,6 +3,7 @@ core_sources += files(
   'copies.c',
   'credentials.c',
   'folder.c',
+  'memory.c',
   's3.c',
   's3_client.c',
   's3_list.c',

@@ -26,6 +26,18 @@ static const GbStoreDriver *take_scheme(const char **url)
     return strstr(*url, "://") ? NULL : &folder_driver;
 }
 
+static GbStore *open_with(const GbStoreDriver *driver, const char *location, GbError *error)
+{
+    GbArena *arena = arena_create();
+    GbStore *store = ARENA_NEW(arena, GbStore);
+    *store = (GbStore){arena, driver, driver->open(arena, location, error)};
+    if (!store->state) {
+        arena_destroy(arena);
+        return NULL;
+    }
+    return store;
+}
+
 GbStore *store_open(const char *url, GbError *error)
 {
     const GbStoreDriver *driver = take_scheme(&url);
@@ -36,14 +48,12 @@ GbStore *store_open(const char *url, GbError *error)
         return NULL;
     }
 
-    GbArena *arena = arena_create();
-    GbStore *store = ARENA_NEW(arena, GbStore);
-    *store = (GbStore){arena, driver, driver->open(arena, url, error)};
-    if (!store->state) {
-        arena_destroy(arena);
-        return NULL;
-    }
-    return store;
+    return open_with(driver, url, error);
+}
+
+GbStore *store_in_memory(void)
+{
+    return open_with(&memory_driver, NULL, NULL);
 }
 
 void store_close(GbStore *store)

@@ -36,6 +36,9 @@ typedef struct {
 /* A folder's path, or s3://BUCKET/PREFIX with the usual AWS_* variables. Sends no request. */
 GbStore *store_open(const char *url, GbError *error);
 
+/* An empty one that lasts until it is closed. It can neither delete nor list. */
+GbStore *store_in_memory(void);
+
 /* Accepts NULL. */
 void store_close(GbStore *store);
 

@@ -180,6 +180,12 @@ static void run_job(void *context, size_t index, size_t lane)
             .reason = "too rare for synopses of its own",
             .profile = "{}",
         };
+    } else if (bytes_equal(job->path, bytes_of(GB_PATH_ROLLUPS))) {
+        job->report = (GbSynopsisReport){
+            .role = GB_FIELD_ROLLUP,
+            .reason = "the policy has rollups",
+            .profile = "{}",
+        };
     } else {
         profile_job(&field, job);
     }
@@ -233,6 +239,8 @@ GbSynopses synopses_build(GbArena *arena, const GbPivot *pivot, const GbSynopsis
 
     /* The long jobs go first, so that the short ones fill the gaps at the end. */
     ARRAY_PUSH(arena, &build.jobs, (Job){.path = bytes_of(GB_PATH_SPARSE)});
+    if (policy->rollups.count > 0)
+        ARRAY_PUSH(arena, &build.jobs, (Job){.path = bytes_of(GB_PATH_ROLLUPS)});
     for (size_t i = 0; i < pivot->field_count; i++) {
         const GbPivotField *field = &pivot->fields[i];
         if (build.has_summary[i])

@@ -14,6 +14,7 @@ const GbSynopsisKind *const synopsis_kinds[GB_KIND_COUNT] = {
     [GB_KIND_SPARSE] = &sparse_kind, [GB_KIND_DICTIONARY] = &dictionary_kind,
     [GB_KIND_GRAMS] = &grams_kind,   [GB_KIND_HISTOGRAM] = &histogram_kind,
     [GB_KIND_SKETCH] = &sketch_kind, [GB_KIND_RANGES] = &ranges_kind,
+    [GB_KIND_ROLLUP] = &rollup_kind,
 };
 
 static uint64_t checksum(const GbSegmentRef *segment, GbBytes path, GbBytes body)

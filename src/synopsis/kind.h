@@ -25,6 +25,7 @@ typedef enum {
     GB_KIND_HISTOGRAM,
     GB_KIND_SKETCH,
     GB_KIND_RANGES,
+    GB_KIND_ROLLUP,
     GB_KIND_COUNT,
 } GbKindNumber;
 
@@ -42,7 +43,7 @@ typedef struct {
     const GbPivot *pivot;
     const GbSynopsisPolicy *policy;
     const bool *has_summary;    /* for each field of the pivot */
-    const GbPivotField *leaves; /* these two are NULL for GB_PATH_SPARSE */
+    const GbPivotField *leaves; /* these two are NULL for GB_PATH_SPARSE and GB_PATH_ROLLUPS */
     const GbProfile *profile;
     uint64_t salt;    /* tells this field's pages from any other's */
     GbBuffer *object; /* the field's part of the synopsis object */
@@ -96,7 +97,7 @@ typedef struct {
 } GbSynopsisKind;
 
 extern const GbSynopsisKind dictionary_kind, equality_kind, grams_kind, group_kind, histogram_kind,
-    ranges_kind, sketch_kind, sparse_kind;
+    ranges_kind, rollup_kind, sketch_kind, sparse_kind;
 extern const GbSynopsisKind *const synopsis_kinds[GB_KIND_COUNT];
 
 static inline bool summary_has(const GbSummary *summary, GbKindNumber kind)

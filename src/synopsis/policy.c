@@ -24,6 +24,7 @@ static const struct {
     [GB_FIELD_PAYLOAD] = {"payload", KIND(RANGES)},
     [GB_FIELD_SPARSE] = {"sparse", KIND(SPARSE)},
     [GB_FIELD_NONE] = {"none", 0},
+    [GB_FIELD_ROLLUP] = {"rollup", KIND(ROLLUP)},
 };
 
 const char *field_role_name(GbFieldRole role)

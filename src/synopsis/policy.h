@@ -2,6 +2,7 @@
 #pragma once
 
 #include "synopsis/profile.h"
+#include "synopsis/rollup/rollup.h"
 
 typedef enum {
     GB_FIELD_TIMESTAMP, /* a time, or any number that rises with it */
@@ -12,6 +13,7 @@ typedef enum {
     GB_FIELD_PAYLOAD,
     GB_FIELD_SPARSE, /* described together with all other such fields */
     GB_FIELD_NONE,   /* only by decree */
+    GB_FIELD_ROLLUP, /* of GB_PATH_ROLLUPS alone */
     GB_FIELD_ROLE_COUNT,
 } GbFieldRole;
 
@@ -32,6 +34,7 @@ typedef struct {
     double text_bits_per_gram;
     double text_max_share;
     GB_ARRAY(GbRoleDecree) decrees;
+    GbRollups rollups;
 } GbSynopsisPolicy;
 
 typedef struct {

@@ -17,13 +17,19 @@ typedef struct {
     uint64_t rows;
 } Counted;
 
-static void want_path(GbArena *arena, GbPathList *paths, GbBytes path)
+bool paths_include(const GbPathList *paths, GbBytes path)
 {
     for (size_t i = 0; i < paths->count; i++) {
         if (bytes_equal(paths->items[i], path))
-            return;
+            return true;
     }
-    ARRAY_PUSH(arena, paths, path);
+    return false;
+}
+
+static void want_path(GbArena *arena, GbPathList *paths, GbBytes path)
+{
+    if (!paths_include(paths, path))
+        ARRAY_PUSH(arena, paths, path);
 }
 
 GbPathList summary_paths_wanted(GbArena *arena, const GbQuery *query)
@@ -36,6 +42,8 @@ GbPathList summary_paths_wanted(GbArena *arena, const GbQuery *query)
         expr_collect_fields(arena, query->filter, &fields);
 
     GbPathList paths = {0};
+    if (query->aggregates)
+        want_path(arena, &paths, bytes_of(GB_PATH_ROLLUPS));
     for (size_t i = 0; i < fields.count; i++) {
         GbBytes path = fields.items[i].path;
         if (path.length > 0)

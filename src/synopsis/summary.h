@@ -20,6 +20,8 @@ GbVerdict verdict_of(GbTruths truths);
 
 typedef GB_ARRAY(GbBytes) GbPathList;
 
+bool paths_include(const GbPathList *paths, GbBytes path);
+
 /* The paths whose summaries can help the query, to be read into each GbSegmentRef. */
 GbPathList summary_paths_wanted(GbArena *arena, const GbQuery *query);
 

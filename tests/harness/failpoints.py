@@ -12,8 +12,9 @@ Action = Literal["fail", "pause", "kill"]
 
 JOB_STEPS = ["claimed", "building", "verified", "sealed", "publishing", "published"]
 KEEPER_POINTS = [
-    *(f"{job}-{step}" for job in ("seal", "compact", "mend") for step in JOB_STEPS),
+    *(f"{job}-{step}" for job in ("seal", "compact", "mend", "relayout") for step in JOB_STEPS),
     "mend-repaired",
+    "advice-found",
     "build-stored",
     "group-stored",
     "journal-claimed",

@@ -5,8 +5,6 @@
 #pragma once
 
 #include "executor/compute/vector.h"
-#include "query/expr.h"
-
-bool expr_is_bucket(const GbExpr *expr);
+#include "query/bucket.h"
 
 GbVector buckets_of(GbArena *arena, const GbExpr *expr, const GbVector *times, size_t row_count);

@@ -66,8 +66,3 @@ GbRows rows_take(GbArena *arena, GbRows rows, GbRows positions);
 /* The positions at which the code is, or is not, the one given. */
 GbRows positions_with(GbArena *arena, const uint32_t *codes, size_t count, uint32_t code);
 GbRows positions_without(GbArena *arena, const uint32_t *codes, size_t count, uint32_t code);
-
-static inline uint32_t rows_at(GbRows rows, size_t position)
-{
-    return rows.numbers ? rows.numbers[position] : (uint32_t)position;
-}

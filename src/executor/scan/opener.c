@@ -1,6 +1,8 @@
 #include "executor/scan/opener.h"
 
 #include "common/log.h"
+#include "executor/scan/rolled.h"
+#include "synopsis/kind.h"
 #include "synopsis/prune.h"
 
 /* A segment that has to be opened. */
@@ -9,6 +11,7 @@ typedef struct {
     bool all_match;
     const GbVerdict *blocks; /* or NULL, if they are all as the segment is */
     GbLruEntry *index;
+    const GbRolledSegment *rolled;
 } Candidate;
 
 typedef GB_ARRAY(Candidate) CandidateList;
@@ -153,6 +156,47 @@ static bool load_indexes(GbArena *arena, const GbJob *job, CandidateList *candid
     return true;
 }
 
+static bool load_rollups(GbArena *arena, const GbJob *job, CandidateList *candidates,
+                         GbTaskStats *stats, GbError *error)
+{
+    GbRolledSegment *rolled = ARENA_ARRAY(arena, GbRolledSegment, candidates->count);
+    for (size_t i = 0; i < candidates->count; i++) {
+        rolled[i].segment = candidates->items[i].segment;
+        candidates->items[i].rolled = &rolled[i];
+    }
+
+    bool loaded = rolled_open(arena, job, rolled, candidates->count, error);
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (rolled[i].is_unusable)
+            report_unusable(job, rolled[i].segment, stats);
+    }
+    return loaded;
+}
+
+/* Lets the rollup answer the block if it can, in one unit with the block before if that fits. */
+static bool list_cells(GbArena *arena, const GbRolledSegment *rolled, const GbWorkUnit *block,
+                       GbWorkList *units, GbSynopsisEffect *effect)
+{
+    effect->blocks_probed += rolled->cells != NULL;
+    if (block->may_hide || !rolled_covers(rolled, block->number))
+        return false;
+
+    effect->blocks_removed++;
+    GbWorkUnit *last = units->count > 0 ? &units->items[units->count - 1] : NULL;
+    if (last && last->kind == GB_UNIT_OF_CELLS && last->segment == block->segment &&
+        last->number + last->block_count == block->number) {
+        last->block_count++;
+        return true;
+    }
+
+    GbWorkUnit unit = *block;
+    unit.kind = GB_UNIT_OF_CELLS;
+    unit.block_count = 1;
+    unit.index = lru_hold(rolled->cells);
+    ARRAY_PUSH(arena, units, unit);
+    return true;
+}
+
 static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candidate,
                         GbWorkList *units, GbTaskStats *stats, GbError *error)
 {
@@ -175,11 +219,13 @@ static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candi
             .rows = segment_block_info(index, block),
             .all_match = candidate->all_match || verdict == GB_MATCH_ALL,
             .number = block,
-            .index = lru_hold(candidate->index),
             .segment = candidate->segment,
         };
         unit.may_hide = may_hide(job, unit.rows.min_time, unit.rows.max_time);
-        ARRAY_PUSH(arena, units, unit);
+        if (!list_cells(arena, candidate->rolled, &unit, units, &stats->effects[GB_KIND_ROLLUP])) {
+            unit.index = lru_hold(candidate->index);
+            ARRAY_PUSH(arena, units, unit);
+        }
     }
     return true;
 }
@@ -207,10 +253,12 @@ bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *
     if (job->task->pruning && !prune_candidates(arena, job, &candidates, stats, error))
         return false;
 
-    bool opened = load_indexes(arena, job, &candidates, error);
+    bool opened = load_rollups(arena, job, &candidates, stats, error) &&
+                  load_indexes(arena, job, &candidates, error);
     for (size_t i = 0; i < candidates.count; i++) {
         opened = opened && list_blocks(arena, job, &candidates.items[i], units, stats, error);
         lru_release(candidates.items[i].index);
+        lru_release(candidates.items[i].rolled->cells);
     }
     return opened;
 }

@@ -9,6 +9,7 @@ typedef enum {
     GB_UNIT_OF_HOT_BATCH,
     GB_UNIT_OF_BLOCK,
     GB_UNIT_OF_COUNTS, /* a whole segment, answered by its summaries */
+    GB_UNIT_OF_CELLS,  /* neighbouring blocks, answered by a rollup */
 } GbWorkKind;
 
 /* What one thread scans in one go. */
@@ -16,9 +17,10 @@ typedef struct {
     GbWorkKind kind;
     GbBlockInfo rows;
     bool all_match;
-    bool may_hide;     /* some of its rows may be among the task's hidden events */
-    size_t number;     /* of the batch in the task, or of the block in its segment */
-    GbLruEntry *index; /* a block's GbSegmentIndex, held by the unit */
+    bool may_hide;      /* some of its rows may be among the task's hidden events */
+    size_t number;      /* of the batch in the task, or of the block in its segment */
+    size_t block_count; /* that cells stand for, from `number` on */
+    GbLruEntry *index;  /* a block's GbSegmentIndex, or the GbCells; held by the unit */
     const GbSegmentRef *segment;
     int64_t rank; /* the best that any of its rows can have */
     bool prefetched;

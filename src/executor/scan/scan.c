@@ -5,6 +5,7 @@
 #include "event/path.h"
 #include "executor/hot.h"
 #include "executor/scan/condense.h"
+#include "executor/scan/rolled.h"
 #include "executor/scan/schedule.h"
 #include "query/predicate.h"
 
@@ -211,6 +212,25 @@ static GbRows grant_rows(GbScan *scan, GbArena *arena, GbRows rows)
     return (GbRows){count, first_rows};
 }
 
+static uint64_t total_weight(const GbVector *weights, GbRows rows)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        total += (uint64_t)weights->integers[vector_entry_of(weights, rows_at(rows, i))];
+    return total;
+}
+
+static void count_matches(const GbJob *job, const GbWorkUnit *unit, const OpenUnit *open)
+{
+    if (open->rows.count == 0)
+        return;
+
+    job->meter->rows_matched +=
+        open->weights.integers ? total_weight(&open->weights, open->rows) : open->rows.count;
+    if (unit->kind == GB_UNIT_OF_BLOCK && unit_needs_reading(job->plan, unit))
+        job->meter->blocks_matched++;
+}
+
 static bool choose_rows(GbScanReader *reader, GbWorkUnit *unit, OpenUnit *open, GbError *error)
 {
     GbScan *scan = reader->scan;
@@ -220,6 +240,7 @@ static bool choose_rows(GbScanReader *reader, GbWorkUnit *unit, OpenUnit *open, 
         !apply_conditions(scan->job, unit, open, error))
         return false;
 
+    count_matches(scan->job, unit, open);
     if (!plan->uses_duckdb && plan->results_needed != GB_NO_LIMIT)
         open->rows = grant_rows(scan, reader->unit_arena, open->rows);
     return !scan->leaders || leaders_enter(scan->leaders, &open->source, &open->rows, error);
@@ -246,6 +267,21 @@ static bool build_columns(const GbPlan *plan, const OpenUnit *open, GbChunk *chu
     return true;
 }
 
+static bool read_cells(GbScanReader *reader, const GbWorkUnit *unit, GbChunk *chunk, GbError *error)
+{
+    const GbJob *job = reader->scan->job;
+    reader->held = unit->index;
+    schedule_filtered(reader->scan->schedule);
+
+    GbRolledRun run = {unit->segment, lru_value(unit->index), unit->number, unit->block_count};
+    if (!rolled_read(reader->unit_arena, job, run, chunk, error))
+        return false;
+
+    const GbVector *weights = &chunk->columns[job->plan->columns.count];
+    job->meter->rows_matched += total_weight(weights, (GbRows){chunk->row_count, NULL});
+    return true;
+}
+
 /* Leaves the chunk without rows if none of the unit's pass, or if no unit is found. */
 static bool read_unit(GbScanReader *reader, GbChunk *chunk, bool *found, GbError *error)
 {
@@ -259,6 +295,8 @@ static bool read_unit(GbScanReader *reader, GbChunk *chunk, bool *found, GbError
         return false;
     if (!*found)
         return true;
+    if (unit.kind == GB_UNIT_OF_CELLS)
+        return read_cells(reader, &unit, chunk, error);
 
     OpenUnit open;
     bool chosen = choose_rows(reader, &unit, &open, error);

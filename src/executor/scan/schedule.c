@@ -217,7 +217,7 @@ bool schedule_is_long(const GbSchedule *schedule)
     uint64_t rows = 0;
     for (size_t i = 0; i < schedule->ready.count; i++) {
         const GbWorkUnit *unit = &schedule->ready.items[i];
-        if (unit->kind != GB_UNIT_OF_COUNTS)
+        if (unit->kind == GB_UNIT_OF_BLOCK || unit->kind == GB_UNIT_OF_HOT_BATCH)
             rows += unit->rows.row_count;
     }
     return rows >= MANY_ROWS;
@@ -295,6 +295,8 @@ GbTaskStats schedule_stats(GbSchedule *schedule)
     meter_tick(job->meter);
     stats.cpu_time = job->meter->cpu_time;
     stats.hot_bytes = job->meter->hot_bytes;
+    stats.blocks_matched = job->meter->blocks_matched;
+    stats.rows_matched = job->meter->rows_matched;
     stats.bytes_read = job->io->bytes_read;
     stats.object_requests = job->io->requests;
 

@@ -39,6 +39,8 @@ static void append_figures(GbBuffer *line, const GbScanFigures *figures)
                   worker->blocks_total, worker->blocks_opened, figures->logical_bytes,
                   worker->bytes_read, worker->object_requests, worker->cache_hits,
                   worker->cache_misses);
+    buffer_printf(line, ",\"row_groups_matched\":" UINT64_FORMAT ",\"rows_matched\":" UINT64_FORMAT,
+                  worker->blocks_matched, worker->rows_matched);
 }
 
 static void append_effects(GbBuffer *line, const GbSynopsisEffect *effects)

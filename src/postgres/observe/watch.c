@@ -7,6 +7,7 @@
 #include "common/clock.h"
 #include "postgres/access/deadline.h"
 #include "postgres/observe/entry.h"
+#include "postgres/observe/example.h"
 #include "postgres/observe/normalize.h"
 #include "postgres/observe/shape.h"
 #include "postgres/observe/spool.h"
@@ -19,6 +20,7 @@ struct GbWatch {
     GbAllowance allowance;
     List *figures; /* of each scan */
     GbLogEntry entry;
+    bool has_started_task;
 };
 
 /* One call of the executor. */
@@ -163,6 +165,15 @@ void watch_task(GbWatch *watch, GbTask *task)
     GbTaskStats spent = total_figures(watch).worker;
     allowance_limit_task(&watch->allowance, task);
     task->spent_bytes = spent.bytes_read + spent.hot_bytes;
+}
+
+void watch_query(GbWatch *watch, const GbQuery *query)
+{
+    /* The values of a DELETE are what is to be forgotten. */
+    bool reads = watch->state->es_plannedstmt->commandType == CMD_SELECT;
+    if (setting_query_log && reads && !watch->has_started_task)
+        example_append(&watch->entry, query);
+    watch->has_started_task = true;
 }
 
 void watch_succeed(GbWatch *watch)

@@ -25,5 +25,8 @@ GbWatch *watch_scan(EState *state, const GbDataset *dataset, const GbScanFigures
 /* Before each run of a scan: notes what it asks, and gives it what is left of the quotas. */
 void watch_task(GbWatch *watch, GbTask *task);
 
+/* Once the query is complete, and about to go to a worker. */
+void watch_query(GbWatch *watch, const GbQuery *query);
+
 /* The executor is ending in order. */
 void watch_succeed(GbWatch *watch);

@@ -12,7 +12,10 @@
 #include <commands/explain_state.h>
 #endif
 
+#include "postgres/scan/rollups.h"
+#include "postgres/settings.h"
 #include "postgres/table.h"
+#include "synopsis/kind.h"
 
 typedef struct {
     ExplainState *explain;
@@ -103,6 +106,31 @@ static void show_columns(const Printer *printer, const GbScanSpec *spec)
         ExplainPropertyList("Columns Read", names, printer->explain);
 }
 
+static List *rollups_used(ForeignScanState *node, const GbScanSpec *spec, bool has_run)
+{
+    if (has_run) {
+        GbScanFigures figures = scan_figures(node);
+        return figures.worker.effects[GB_KIND_ROLLUP].blocks_removed > 0 ? figures.rollups : NIL;
+    }
+
+    GbArena *arena = arena_in_current_context();
+    GbTranslator translator = {.arena = arena, .table = spec->table, .varno = spec->varno};
+    GbQuery query = spec_translate(spec, &translator);
+    GbDataset dataset = dataset_of_table(spec->table, node->ss.ps.state->es_snapshot);
+    return rollups_expected(&dataset, &query);
+}
+
+static void show_rollups(const Printer *printer, ForeignScanState *node, const GbScanSpec *spec)
+{
+    if (!spec->aggregates || spec->is_filtered || !setting_pruning)
+        return;
+
+    List *names = NIL;
+    foreach_node (String, name, rollups_used(node, spec, printer->explain->analyze))
+        names = lappend(names, strVal(name));
+    show_list(printer, "Rollups", names);
+}
+
 static void show_figures(GbScanFigures figures, ExplainState *explain)
 {
     const GbTaskStats *worker = &figures.worker;
@@ -119,6 +147,7 @@ static void show_figures(GbScanFigures figures, ExplainState *explain)
         {"Segments Opened", worker->segments_opened},
         {"Row Groups Total", worker->blocks_total},
         {"Row Groups Opened", worker->blocks_opened},
+        {"Row Groups from Rollups", worker->effects[GB_KIND_ROLLUP].blocks_removed},
         {"Unusable Synopses", worker->unusable_synopses},
         {"Logical Bytes", figures.logical_bytes},
         {"Bytes Read", worker->bytes_read},
@@ -154,6 +183,7 @@ void scan_explain(ForeignScanState *node, ExplainState *explain)
     show_expressions(&printer, "Pushed Limit", list_make1(spec.limit));
     show_expressions(&printer, "Pushed Offset", list_make1(spec.offset));
     show_refusals(&printer, &spec);
+    show_rollups(&printer, node, &spec);
 
     if (explain->analyze && !spec.is_filtered)
         show_figures(scan_figures(node), explain);

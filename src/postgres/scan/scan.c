@@ -5,6 +5,7 @@
 
 #include "postgres/scan/exchange.h"
 #include "postgres/scan/hidden.h"
+#include "postgres/scan/rollups.h"
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/settings.h"
@@ -26,7 +27,8 @@ typedef struct {
     MemoryContext run_memory;
     Run *run;
     GbScanFigures figures;
-    GbWatch *watch; /* NULL under a plain EXPLAIN */
+    bool names_rollups; /* only EXPLAIN wants them */
+    GbWatch *watch;     /* NULL under a plain EXPLAIN */
 } DatasetScan;
 
 void scan_begin(ForeignScanState *node, int flags)
@@ -41,6 +43,7 @@ void scan_begin(ForeignScanState *node, int flags)
     scan->value_states = ExecInitExprList(plan->fdw_exprs, &node->ss.ps);
     scan->run_memory =
         AllocSetContextCreate(state->es_query_cxt, "gobble scan", ALLOCSET_DEFAULT_SIZES);
+    scan->names_rollups = state->es_instrument != 0 && scan->spec.aggregates;
     node->fdw_state = scan;
 
     if (!(flags & EXEC_FLAG_EXPLAIN_ONLY))
@@ -70,6 +73,16 @@ static void choose_sources(DatasetScan *scan, Run *run)
     scan->figures.removed_by_partition += counts.removed_by_partition;
     scan->figures.removed_by_summaries += counts.removed_by_summaries;
     scan->figures.logical_bytes = counts.totals.bytes;
+}
+
+static void note_rollups(DatasetScan *scan, const GbTask *task)
+{
+    List *names =
+        rollups_of_segments(NIL, task->segments.items, task->segments.count, &task->query);
+    MemoryContext run_memory = MemoryContextSwitchTo(MemoryContextGetParent(scan->run_memory));
+    names = list_difference(names, scan->figures.rollups);
+    scan->figures.rollups = list_concat(scan->figures.rollups, copyObjectImpl(names));
+    MemoryContextSwitchTo(run_memory);
 }
 
 /* Not before the first row is wanted: a scan that never runs evaluates nothing. */
@@ -106,6 +119,9 @@ static Run *start_run(DatasetScan *scan, ExprContext *context)
         return run;
 
     translate_fill_zones(translator, sources_span(task));
+    watch_query(scan->watch, &task->query);
+    if (scan->names_rollups)
+        note_rollups(scan, task);
     run->reader = row_reader_create(spec, &task->query);
     run->exchange =
         exchange_create(translator->arena, &scan->dataset, task, &scan->figures.running);

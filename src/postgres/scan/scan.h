@@ -18,6 +18,7 @@ typedef struct {
     int64 removed_by_summaries;
     int64 logical_bytes; /* of the latest run */
     int workers;         /* the most in one run */
+    List *rollups;       /* the names of those that its segments offered, under EXPLAIN */
 } GbScanFigures;
 
 void scan_begin(ForeignScanState *node, int flags);

@@ -70,7 +70,8 @@ void sealed_write(Sealed *sealed, const GbEvents *events, size_t block_rows, dou
         field_ids[i] = (int32_t)i + 1;
 
     GbError error;
-    GbSegmentOptions options = {{"main", "logs", 7, 1}, NULL, field_ids, column_share, 16, 3};
+    GbSegmentOptions options = {
+        {"main", "logs", 7, 1}, NULL, field_ids, {.min_share = column_share, .max_count = 16}, 3};
     assert_done(segment_write(arena, sealed->pivot, &options, &sealed->written, &error), &error);
 
     GbBytes object = sealed->written.object;
