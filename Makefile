@@ -19,7 +19,7 @@ EXPORTERS := tests/otlp/node_modules/.installed
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
 	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
-	tenant-check soak clean
+	bench-advice tenant-check soak clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -89,6 +89,9 @@ bench-ingest: all
 
 scale-check: all
 	@PYTHONPATH=tests python -m benchmarks.scale_check $(ARGS)
+
+bench-advice: all
+	@PYTHONPATH=tests python -m benchmarks.advice $(ARGS)
 
 bench-catalog: all
 	@PYTHONPATH=tests python -m benchmarks.catalog_scale $(ARGS)

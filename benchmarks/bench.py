@@ -6,6 +6,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from benchmarks.advice import measure_advice
 from benchmarks.answers import difference
 from benchmarks.chart import svg
 from benchmarks.cold import measure_cold
@@ -32,6 +33,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--no-cold", action="store_true", help="skip the runs against MinIO")
     parser.add_argument("--no-ingest", action="store_true", help="skip the rates of ingest")
+    parser.add_argument("--no-advice", action="store_true", help="skip following the advice")
     parser.add_argument("--output", type=Path, help="a folder for the results, if not the data's")
     return parser
 
@@ -58,6 +60,8 @@ def run(events: Events, options: argparse.Namespace) -> Results:
         results.cold = measure_cold(events, queries)
     if not options.no_ingest:
         results.ingest = measure_ingest(events, "clickhouse" in options.peers)
+    if not options.no_advice:
+        results.advice = measure_advice(events, options.repeats)
     results.add_costs()
     return results
 

@@ -40,6 +40,17 @@ LOAD_ROWS: list[Column] = [
     ("Catalog MB", "catalog_bytes", 1e6),
     ("$ a month for a TB of JSON, at S3's price", "dollars_per_tb_month", 1),
 ]
+ADVICE_COLUMNS: list[Column] = [
+    ("Bytes read", "bytes", 1),
+    ("Times as fast", "speed", 1),
+    ("Storage", "storage", 1),
+    ("Slowest other query", "slowest_beside", 1),
+    ("Prediction off by", "prediction", 1),
+    ("Bytes, undone", "bytes_undone", 1),
+    ("Storage, undone", "storage_undone", 1),
+    ("Run and advise, s", "advise_seconds", 1),
+    ("Apply, s", "apply_seconds", 1),
+]
 
 # A title, a rate, the rate that it is compared with, and the least ratio that is wanted.
 INGEST_GOALS = [
@@ -117,6 +128,10 @@ def ingest_rates(rates: Figures) -> str:
     return table("Acknowledged ingest, with sealing paused", headings, rows)
 
 
+def advice_effects(workloads: dict[str, Figures]) -> str:
+    return across_figures("After advice, as ratios to before", workloads, ADVICE_COLUMNS)
+
+
 def verdict(results: Results) -> str:
     if results.disagreements:
         return "**Answers differ:**\n\n" + "".join(f"- {line}\n" for line in results.disagreements)
@@ -142,4 +157,6 @@ def markdown(results: Results) -> str:
         sections.append(across_figures(title, results.cold, COLD_COLUMNS))
     if results.ingest:
         sections.append(ingest_rates(results.ingest))
+    if results.advice:
+        sections.append(advice_effects(results.advice))
     return "\n".join([*sections, loads(results)])

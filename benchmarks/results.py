@@ -29,6 +29,7 @@ class Results:
     warm: dict[str, dict[str, Figures]] = field(default_factory=dict)  # by engine, then query
     cold: dict[str, Figures] = field(default_factory=dict)  # by query
     ingest: Figures = field(default_factory=dict)  # events a second, by kind of sender
+    advice: dict[str, Figures] = field(default_factory=dict)  # by workload
     disagreements: list[str] = field(default_factory=list)
 
     def add_load(self, engine: str, load: Figures) -> None:

@@ -30,6 +30,7 @@ CREATE TABLE gobble.action (
     stale_versions int4range,
     stale_bytes bigint,
     finished_at timestamptz,
+    settled_at timestamptz, -- when its latest step finished, which may be the way back
     storage_change bigint NOT NULL DEFAULT 0, -- of the rewriting, shared with what went with it
     ended_at timestamptz,
     end_reason text

@@ -155,20 +155,22 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE p.dataset_id = target
 $$;
 
--- A row for each example of the heaviest patterns.
+-- A row for each distinct example of the heaviest patterns. Any layout has one cold run, so the share
+-- of misses leaves that out.
 CREATE FUNCTION gobble.patterns_to_study(target bigint)
 RETURNS TABLE (key text, is_frequent boolean, runs bigint, daily_runs double precision,
                bytes_read double precision, rows_matched double precision,
                row_groups_matched double precision, skips double precision,
-               miss_share double precision, example bytea)
+               miss_share double precision, example bytea, times bigint)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT w.key, w.is_frequent, w.runs,
            w.weight * 86400 / least(greatest(date_part('epoch', now() - w.first_at), 3600),
                                     date_part('epoch', w.half_life) / ln(2)),
-           w.bytes_read, w.rows_matched, w.row_groups_matched, w.skips, w.miss_share, example
+           w.bytes_read, w.rows_matched, w.row_groups_matched, w.skips,
+           greatest(w.miss_share - 1.0 / least(w.mean_runs, 20), 0), example, times
     FROM (SELECT * FROM gobble.live_pattern JOIN gobble.pattern_example USING (dataset_id, key)
           WHERE dataset_id = target ORDER BY weight DESC LIMIT 64) AS w,
-         LATERAL (SELECT DISTINCT unnest(w.queries)) AS e (example)
+         LATERAL (SELECT q, count(*) FROM unnest(w.queries) AS q GROUP BY q) AS e (example, times)
     ORDER BY w.weight * w.bytes_read DESC, w.key
 $$;
 
@@ -188,10 +190,14 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET j
     ORDER BY f.path
 $$;
 
+-- A row for each slot of each.
 CREATE FUNCTION gobble.actions_to_withdraw(target bigint)
-RETURNS TABLE (id bigint, kind text, way_back text)
+RETURNS TABLE (id bigint, kind text, way_back text, needs_rewriting boolean, slot text)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT id, kind, way_back::text FROM gobble.unused_action WHERE dataset_id = target ORDER BY id
+    SELECT id, kind, way_back::text, gobble.needs_rewriting(change), array_to_string(slot, ' ')
+    FROM gobble.unused_action, gobble.change_slots(change)
+    WHERE dataset_id = target
+    ORDER BY id
 $$;
 
 CREATE FUNCTION gobble.segments_to_sample(target bigint) RETURNS SETOF gobble.laid_segment

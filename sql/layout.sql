@@ -135,8 +135,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE jsonb_typeof(value) = 'number'
 $$;
 
--- What the settings say of single fields. Keys come in their order, and each rollup as a row with
--- its name and seconds, followed by its fields.
+-- What the settings say of single fields. Keys come in their order, each followed by its values,
+-- and each rollup as a row with its name and seconds, followed by its fields.
 CREATE FUNCTION gobble.layout_fields(target bigint, wanted_version integer, changes jsonb)
 RETURNS TABLE (setting text, path text, word text, number integer)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -150,6 +150,10 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
              SELECT setting, entry ->> 'field', NULL, (entry -> 'buckets')::integer, '', place
              FROM unnest('{partition_by, cluster_by}'::text[]) AS setting,
                   jsonb_array_elements(s -> setting) WITH ORDINALITY AS listed (entry, place)
+             UNION ALL
+             SELECT 'values', NULL, word, NULL, '', place
+             FROM jsonb_array_elements(s -> 'cluster_by') WITH ORDINALITY AS listed (entry, place),
+                  jsonb_array_elements_text(entry -> 'values') AS word
              UNION ALL
              SELECT 'warm_fields', path, NULL, NULL, '', 0
              FROM jsonb_array_elements_text(s -> 'warm_fields') AS path

@@ -58,6 +58,23 @@ BEGIN
     RETURN gobble.path_from_keys(ARRAY[given]);
 END $$;
 
+-- The values that a cluster key sets apart, as text. NULL if it names none.
+CREATE FUNCTION gobble.checked_key_values(setting text, key jsonb) RETURNS jsonb
+LANGUAGE sql AS $$
+    SELECT gobble.refuse_layout_key(setting,
+        'only a cluster key without buckets takes values, 1 to 16 scalars of up to 256 bytes',
+        'For example: {"field": "customer", "values": ["acme", 7]}.')
+    FROM (SELECT '[]'::jsonb || (key -> 'values')) AS given (listed)
+    WHERE key ? 'values'
+      AND (setting <> 'cluster_by' OR key ? 'buckets'
+           OR jsonb_array_length(listed) NOT BETWEEN 1 AND 16
+           OR EXISTS (SELECT FROM jsonb_array_elements(listed) AS value
+                      WHERE jsonb_typeof(value) IN ('array', 'object', 'null')
+                         OR octet_length(value #>> '{}') > 256));
+
+    SELECT jsonb_agg(value) FROM jsonb_array_elements_text('[]'::jsonb || (key -> 'values')) AS value;
+$$;
+
 CREATE FUNCTION gobble.checked_layout_key(target bigint, setting text, given jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -67,7 +84,7 @@ DECLARE
     buckets integer := CASE WHEN pg_input_is_valid(written, 'integer') THEN written::integer END;
 BEGIN
     IF jsonb_typeof(spelled -> 'field') IS DISTINCT FROM 'string'
-       OR spelled - 'field' - 'buckets' <> '{}' THEN
+       OR spelled - '{field, buckets, values}'::text[] <> '{}' THEN
         PERFORM gobble.refuse_layout_key(setting, format('%s is not a key', given));
     END IF;
     IF octet_length(spelled ->> 'field') NOT BETWEEN 1 AND 2000 THEN
@@ -80,7 +97,8 @@ BEGIN
     END IF;
 
     RETURN jsonb_strip_nulls(jsonb_build_object(
-        'field', gobble.layout_key_path(target, setting, spelled ->> 'field'), 'buckets', buckets));
+        'field', gobble.layout_key_path(target, setting, spelled ->> 'field'), 'buckets', buckets,
+        'values', gobble.checked_key_values(setting, spelled)));
 END $$;
 
 -- A key or a list of keys, as it is stored.
@@ -103,7 +121,7 @@ BEGIN
 
     FOR entry IN SELECT gobble.checked_layout_key(target, rule.name, value)
                  FROM jsonb_array_elements(listed) LOOP
-        IF checked @> jsonb_build_array(entry - 'buckets') THEN
+        IF checked @> jsonb_build_array(entry - 'buckets' - 'values') THEN
             PERFORM gobble.refuse_layout_key(rule.name,
                 format('the field %s is named twice', entry -> 'field'));
         END IF;

@@ -26,7 +26,7 @@ LANGUAGE sql AS $$
     UPDATE gobble.action
     SET state = CASE state WHEN 'applying' THEN 'applied' ELSE 'rolled back' END,
         finished_at = CASE state WHEN 'applying' THEN clock_timestamp() ELSE finished_at END,
-        stale_versions = NULL, stale_bytes = NULL
+        settled_at = clock_timestamp(), stale_versions = NULL, stale_bytes = NULL
     WHERE id = action_id
 $$;
 
@@ -134,8 +134,10 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     SET storage_change = storage_change + (
         SELECT sum((bytes + synopsis_bytes) * CASE WHEN id = ANY (new_ids) THEN 1 ELSE -1 END)
         FROM gobble.segment WHERE id = ANY (source_ids || new_ids))
-    WHERE dataset_id = target AND state = 'applying'
-      AND policy_version <= (SELECT policy_version FROM gobble.segment WHERE id = new_ids[1]);
+    WHERE id IN (SELECT a.id FROM gobble.action a JOIN gobble.segment s ON s.id = new_ids[1]
+                 WHERE a.dataset_id = target AND a.state = 'applying'
+                   AND a.policy_version <= s.policy_version
+                 FOR UPDATE OF a SKIP LOCKED);
 
     SELECT gobble.replace_segments(target, source_ids, new_ids, 0, 'layout');
     SELECT gobble.finish_steps(target);

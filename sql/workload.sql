@@ -1,7 +1,8 @@
 -- The workload model: what the query log says of each dataset, with old queries fading.
 --
 -- A pattern is the queries that differ only in their values. Its weight is its runs, each halved
--- for every half-life of its age. Its figures are moving means, over about the last twenty runs.
+-- for every half-life of its age. Its figures are moving means, over about the last twenty runs
+-- since an action last changed the layout.
 
 INSERT INTO gobble.policy_key VALUES
     ('workload_half_life', 'duration', '"7 days"', 1, 1e9,
@@ -20,6 +21,7 @@ CREATE TABLE gobble.pattern (
     first_at timestamptz NOT NULL,
     last_at timestamptz NOT NULL,
     last_weight double precision NOT NULL, -- as it was then
+    mean_runs bigint NOT NULL, -- how many the means below stand for
     bytes_read double precision NOT NULL,
     logical_bytes double precision NOT NULL,
     execution_ms double precision NOT NULL,
@@ -70,15 +72,14 @@ RETURN left(md5(concat(q.query, q.predicates, q.group_by, q.order_by, q.columns_
 CREATE FUNCTION gobble.moving_mean(mean double precision, runs bigint, new_mean double precision,
                                    new_runs bigint) RETURNS double precision
 LANGUAGE sql IMMUTABLE
-RETURN round(((mean * least(runs, 19) + new_mean * new_runs)
-              / (least(runs, 19) + new_runs))::numeric, 3);
+RETURN round(((mean * runs + new_mean * new_runs) / (runs + new_runs))::numeric, 3);
 
 CREATE FUNCTION gobble.learn_patterns(queries gobble.query_record[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     INSERT INTO gobble.pattern AS p
     SELECT q.dataset_id, gobble.pattern_key(q), q.tenant_id, q.query, q.predicates, q.group_by,
-           q.columns_decoded, count(*), min(q.started_at), now(), count(*),
+           q.columns_decoded, count(*), min(q.started_at), now(), count(*), count(*),
            avg(q.bytes_read), avg(q.logical_bytes), avg(q.execution_ms), avg(q.rows_matched),
            avg(q.row_groups_matched),
            avg(q.segments_after_partition - q.segments_after_synopsis
@@ -91,16 +92,19 @@ BEGIN
         last_at = now(),
         last_weight = excluded.runs + gobble.faded(p.last_weight, now() - p.last_at,
             gobble.policy_value(p.dataset_id, 'workload_half_life')::interval),
-        (bytes_read, logical_bytes, execution_ms, rows_matched, row_groups_matched, skips,
+        (mean_runs, bytes_read, logical_bytes, execution_ms, rows_matched, row_groups_matched, skips,
          miss_share) = (
-            gobble.moving_mean(p.bytes_read, p.runs, excluded.bytes_read, excluded.runs),
-            gobble.moving_mean(p.logical_bytes, p.runs, excluded.logical_bytes, excluded.runs),
-            gobble.moving_mean(p.execution_ms, p.runs, excluded.execution_ms, excluded.runs),
-            gobble.moving_mean(p.rows_matched, p.runs, excluded.rows_matched, excluded.runs),
-            gobble.moving_mean(p.row_groups_matched, p.runs, excluded.row_groups_matched,
-                               excluded.runs),
-            gobble.moving_mean(p.skips, p.runs, excluded.skips, excluded.runs),
-            gobble.moving_mean(p.miss_share, p.runs, excluded.miss_share, excluded.runs));
+            SELECT held + added,
+                   gobble.moving_mean(p.bytes_read, held, excluded.bytes_read, added),
+                   gobble.moving_mean(p.logical_bytes, held, excluded.logical_bytes, added),
+                   gobble.moving_mean(p.execution_ms, held, excluded.execution_ms, added),
+                   gobble.moving_mean(p.rows_matched, held, excluded.rows_matched, added),
+                   gobble.moving_mean(p.row_groups_matched, held, excluded.row_groups_matched, added),
+                   gobble.moving_mean(p.skips, held, excluded.skips, added),
+                   gobble.moving_mean(p.miss_share, held, excluded.miss_share, added)
+            FROM (SELECT CASE WHEN max(a.settled_at) > p.last_at THEN 0
+                              ELSE least(p.mean_runs, 19) END, excluded.runs
+                  FROM gobble.action a WHERE a.dataset_id = p.dataset_id) AS runs (held, added));
 END $$;
 
 CREATE FUNCTION gobble.keep_examples(entries jsonb[]) RETURNS void

@@ -56,7 +56,10 @@ static void take_example(GbArena *arena, const GbResult *result, size_t row, GbW
         };
         ARRAY_PUSH(arena, &workload->patterns, pattern);
     }
-    ARRAY_PUSH(arena, &workload->patterns.items[workload->patterns.count - 1].examples, example);
+
+    GbQueryPattern *latest = &workload->patterns.items[workload->patterns.count - 1];
+    ARRAY_PUSH(arena, &latest->examples, example);
+    latest->sampled_runs += (size_t)result_integer(result, row, 10);
 }
 
 static void take_field(GbArena *arena, const GbResult *result, size_t row, GbWorkload *workload)
@@ -76,9 +79,17 @@ static void take_field(GbArena *arena, const GbResult *result, size_t row, GbWor
 
 static void take_unused(GbArena *arena, const GbResult *result, size_t row, GbWorkload *workload)
 {
-    GbUnusedAction action = {result_integer(result, row, 0), result_string(result, row, 1),
-                             result_string(result, row, 2)};
-    ARRAY_PUSH(arena, &workload->unused, action);
+    if (row == 0 || result_integer(result, row, 0) != result_integer(result, row - 1, 0)) {
+        GbUnusedAction action = {
+            .id = result_integer(result, row, 0),
+            .kind = result_string(result, row, 1),
+            .way_back = result_string(result, row, 2),
+            .needs_rewriting = result_integer(result, row, 3),
+        };
+        ARRAY_PUSH(arena, &workload->unused, action);
+    }
+    ARRAY_PUSH(arena, &workload->unused.items[workload->unused.count - 1].slots,
+               result_bytes(result, row, 4));
 }
 
 bool catalog_workload(GbCatalog *catalog, GbArena *arena, int64_t dataset_id, GbWorkload *workload,

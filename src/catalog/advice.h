@@ -23,7 +23,8 @@ typedef struct {
     double blocks_matched;
     double skips; /* segments and blocks that synopses ruled out */
     double miss_share;
-    GB_ARRAY(GbQuery) examples; /* at least one */
+    GB_ARRAY(GbQuery) examples; /* at least one, and no two alike */
+    size_t sampled_runs;        /* that those stand for */
 } GbQueryPattern;
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
     int64_t id;
     const char *kind;
     const char *way_back;
+    bool needs_rewriting;
+    GbPathList slots; /* as a candidate has them */
 } GbUnusedAction;
 
 typedef struct {

@@ -49,7 +49,7 @@ static bool add_key(GbLayoutKeys *keys, const Entry *entry)
 {
     if (keys->count == GB_MAX_LAYOUT_KEYS)
         return false;
-    keys->items[keys->count++] = (GbLayoutKey){entry->path, (uint32_t)entry->number};
+    keys->items[keys->count++] = (GbLayoutKey){entry->path, .buckets = (uint32_t)entry->number};
     return true;
 }
 
@@ -73,7 +73,10 @@ static bool add_entry(GbArena *arena, GbLayout *layout, const Entry *entry)
     if (is(entry, "cluster_by"))
         return add_key(&layout->keys.cluster_by, entry);
 
-    if (is(entry, "field_roles")) {
+    GbLayoutKeys *cluster_by = &layout->keys.cluster_by;
+    if (is(entry, "values") && cluster_by->count > 0) {
+        ARRAY_PUSH(arena, &cluster_by->items[cluster_by->count - 1].values, entry->word);
+    } else if (is(entry, "field_roles")) {
         GbRoleDecree decree = {entry->path, field_role_named(entry->word)};
         ARRAY_PUSH(arena, &layout->synopses.decrees, decree);
     } else if (is(entry, "field_storage")) {

@@ -4,6 +4,7 @@
  */
 #define HELPED_SHARE 0.5
 #define HARMED_FACTOR 1.15
+#define LEAST_SAVED_BYTES 32768
 
 /* By how much the others that are chosen may change what one predicts. */
 #define INTERFERENCE_FACTOR 1.4
@@ -22,7 +23,9 @@ typedef struct {
 static bool is_helped(GbWork before, GbWork after)
 {
     double share = work_milliseconds(after) / work_milliseconds(before);
-    return share <= HELPED_SHARE || (share < 1 && after.bytes < before.bytes * HELPED_SHARE);
+    bool reads_far_less = after.bytes <= before.bytes * HELPED_SHARE &&
+                          after.bytes + LEAST_SAVED_BYTES <= before.bytes;
+    return share <= HELPED_SHARE || (share < 1 && reads_far_less);
 }
 
 /* Why the outcome will not do, or NULL. */
@@ -78,8 +81,10 @@ static bool shares_slot(const Chooser *chooser, const GbCandidate *candidate)
 {
     for (size_t i = 0; i < chooser->prospects.count; i++) {
         const GbProspect *other = &chooser->prospects.items[i];
-        if (other->is_chosen && strcmp(other->candidate->slot, candidate->slot) == 0)
-            return true;
+        for (size_t slot = 0; other->is_chosen && slot < candidate->slots.count; slot++) {
+            if (paths_include(&other->candidate->slots, candidate->slots.items[slot]))
+                return true;
+        }
     }
     return false;
 }
@@ -103,6 +108,15 @@ static const char *find_lack(const Chooser *chooser, GbProspect *prospect)
     return NULL;
 }
 
+/* Going back to the default comes before saving the same space by one more setting. */
+static bool is_better(const GbProspect *a, const GbProspect *b)
+{
+    bool are_frugal = a->candidate->aim != GB_AIM_SPEED && b->candidate->aim != GB_AIM_SPEED;
+    if (are_frugal && a->candidate->aim != b->candidate->aim)
+        return a->candidate->aim == GB_AIM_TIDINESS;
+    return a->dollars_a_day > b->dollars_a_day;
+}
+
 static GbProspect *best_open(Chooser *chooser)
 {
     GbProspect *best = NULL;
@@ -112,7 +126,7 @@ static GbProspect *best_open(Chooser *chooser)
             continue;
 
         prospect->refusal = find_lack(chooser, prospect);
-        if (!prospect->refusal && (!best || prospect->dollars_a_day > best->dollars_a_day))
+        if (!prospect->refusal && (!best || is_better(prospect, best)))
             best = prospect;
     }
     return best;

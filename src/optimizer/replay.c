@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-#include "event/path.h"
-
-static bool is_event_time(const GbExpr *expr)
-{
-    return expr->op == GB_OP_FIELD && bytes_equal(expr->field.path, bytes_of(GB_PATH_EVENT_TIME));
-}
-
 /* An infinite time stays where it is. */
 static int64_t shifted(int64_t time, int64_t shift)
 {
@@ -20,7 +13,8 @@ static int64_t shifted(int64_t time, int64_t shift)
 
 static const GbExpr *shift_times(GbArena *arena, const GbExpr *filter, int64_t shift)
 {
-    if (op_is_comparison(filter->op) && atom_field(filter) && is_event_time(filter->operands[0])) {
+    if (op_is_comparison(filter->op) && atom_field(filter) &&
+        expr_is_event_time(filter->operands[0])) {
         GbDatum bound = filter->operands[1]->constant;
         bound.integer = shifted(bound.integer, shift);
         return expr_binary(arena, filter->op, GB_TYPE_BOOLEAN, filter->operands[0],
@@ -66,7 +60,7 @@ static double scale_of(const GbReplay *replay)
 {
     const GbQuery *query = &replay->query;
     bool stops_early = query->limit != GB_NO_LIMIT && !query->aggregates &&
-                       (query->order.count == 0 || is_event_time(query->order.items[0].value));
+                       (query->order.count == 0 || expr_is_event_time(query->order.items[0].value));
     if (!stops_early || replay->base.stats.rows_matched == 0)
         return replay->scale;
 
@@ -75,19 +69,19 @@ static double scale_of(const GbReplay *replay)
 }
 
 /* The blocks with a match, for a query whose few matches the sample may or may not hold. */
-static double needle_blocks(const GbReplay *replay, const GbTrialRun *run, bool reorders)
+static double needle_blocks(const GbReplay *replay, const GbTrialRun *run)
 {
     const GbQueryPattern *pattern = replay->pattern;
     uint64_t sampled = replay->base.stats.blocks_matched;
     if (sampled > 0)
         return pattern->blocks_matched * (double)run->stats.blocks_matched / (double)sampled;
 
-    /* At worst, each of the rows ends in a block of its own. */
-    return reorders ? fmax(pattern->blocks_matched, pattern->rows_matched)
-                    : pattern->blocks_matched;
+    /* Rows that share a block now are neighbours in time, and other keys may part them. */
+    double parted = fmax(1 - (run->cohesion / replay->base.cohesion), 0);
+    return pattern->blocks_matched + (parted * (pattern->rows_matched - pattern->blocks_matched));
 }
 
-GbWork replay_work(const GbReplay *replay, const GbTrialRun *run, bool reorders)
+GbWork replay_work(const GbReplay *replay, const GbTrialRun *run)
 {
     const GbTaskStats *stats = &run->stats;
     double scale = scale_of(replay);
@@ -103,7 +97,7 @@ GbWork replay_work(const GbReplay *replay, const GbTrialRun *run, bool reorders)
         return work;
 
     /* The search grows with the dataset, but what it finds does not. */
-    double surplus = (scale * (double)stats->blocks_matched) - needle_blocks(replay, run, reorders);
+    double surplus = (scale * (double)stats->blocks_matched) - needle_blocks(replay, run);
     uint64_t block_bytes = run->block_bytes;
     if (stats->blocks_matched > 0)
         block_bytes = GB_MIN(block_bytes, stats->bytes_read / stats->blocks_matched);

@@ -15,5 +15,4 @@ typedef struct {
 bool replay_prepare(const GbDutyContext *context, const GbWorkload *workload,
                     const GbSample *sample, GbReplay *replay, GbError *error);
 
-/* `reorders` says that the run's layout has other neighbours in a block than the present one. */
-GbWork replay_work(const GbReplay *replay, const GbTrialRun *run, bool reorders);
+GbWork replay_work(const GbReplay *replay, const GbTrialRun *run);

@@ -1,5 +1,7 @@
 #include "optimizer/sample.h"
 
+#include <stdlib.h>
+
 #include "catalog/advice.h"
 
 enum {
@@ -59,7 +61,6 @@ static void place_rows(GbArena *arena, const GbSourceSegments *sources, GbSample
     const GbLaidSegment *segments = sample->segments.items;
     const GbEventRef *rows = sample->sealed.loaded.rows.items;
     sample->rows_of = ARENA_ARRAY(arena, const GbEventRef *, sources->count);
-    sample->span = (GbTimeSpan){INT64_MAX, INT64_MIN};
 
     for (size_t i = 0; i < sources->count; i++) {
         size_t place = 0;
@@ -68,9 +69,23 @@ static void place_rows(GbArena *arena, const GbSourceSegments *sources, GbSample
 
         sample->rows_of[place] = rows;
         rows += segments[place].row_count;
-        sample->span.first = GB_MIN(sample->span.first, segments[place].min_time);
-        sample->span.last = GB_MAX(sample->span.last, segments[place].max_time);
     }
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return GB_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static void sort_times(GbArena *arena, GbSample *sample)
+{
+    size_t count = sample_size(sample);
+    sample->times = ARENA_UNSET_ARRAY(arena, int64_t, count);
+    for (size_t i = 0; i < count; i++)
+        sample->times[i] = sample->sealed.loaded.rows.items[i].time;
+
+    qsort(sample->times, count, sizeof(int64_t), compare_times);
+    sample->span = (GbTimeSpan){sample->times[0], sample->times[count - 1]};
 }
 
 static bool read_segments(const GbDutyContext *context, GbSample *sample, GbError *error)
@@ -93,6 +108,7 @@ static bool read_segments(const GbDutyContext *context, GbSample *sample, GbErro
         return error_set(error, GB_ERROR_CORRUPT, "a segment has other rows than the catalog says");
 
     place_rows(context->arena, &sources, sample);
+    sort_times(context->arena, sample);
     return true;
 }
 
@@ -111,14 +127,24 @@ bool sample_read(const GbDutyContext *context, int64_t dataset_id, GbSample *sam
     return read_segments(context, sample, error);
 }
 
+/* Of those before the time, or with `or_at`, up to it. */
+static size_t count_before(const GbSample *sample, int64_t time, bool or_at)
+{
+    size_t low = 0;
+    size_t high = sample_size(sample);
+    while (low < high) {
+        size_t middle = low + ((high - low) / 2);
+        if (sample->times[middle] < time || (or_at && sample->times[middle] == time))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 size_t sample_rows_between(const GbSample *sample, GbTimeSpan span)
 {
-    if (span.first <= sample->span.first && span.last >= sample->span.last)
-        return sample_size(sample);
-
-    const GbEventRef *rows = sample->sealed.loaded.rows.items;
-    size_t count = 0;
-    for (size_t i = 0; i < sample_size(sample); i++)
-        count += rows[i].time >= span.first && rows[i].time <= span.last;
-    return count;
+    if (span.first > span.last)
+        return 0;
+    return count_before(sample, span.last, true) - count_before(sample, span.first, false);
 }

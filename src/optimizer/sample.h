@@ -14,6 +14,7 @@ typedef struct {
     GbLaidSegments segments;    /* newest first */
     const GbEventRef **rows_of; /* each of those */
     GbSealedRows sealed;
+    int64_t *times; /* of all the rows, sorted */
     GbTimeSpan span;
 } GbSample;
 

@@ -1,15 +1,5 @@
 #include "optimizer/study.h"
 
-static bool keys_equal(const GbLayoutKeys *a, const GbLayoutKeys *b)
-{
-    bool equal = a->count == b->count;
-    for (size_t i = 0; equal && i < a->count; i++) {
-        equal = bytes_equal(a->items[i].path, b->items[i].path) &&
-                a->items[i].buckets == b->items[i].buckets;
-    }
-    return equal;
-}
-
 static bool is_kept_warm(GbArena *arena, const GbLayout *layout, const GbQuery *query)
 {
     GbFieldList fields = query_fields(arena, query);
@@ -34,10 +24,7 @@ static double miss_share(const GbStudy *study, const GbLayout *layout, const GbR
 static void add_run(const GbStudy *study, const GbLayout *layout, const GbReplay *replay,
                     const GbTrialRun *run, GbOutcome *outcome)
 {
-    const GbKeyPolicy *keys = &study->layout.keys;
-    bool reorders = !keys_equal(&layout->keys.cluster_by, &keys->cluster_by) ||
-                    !keys_equal(&layout->keys.partition_by, &keys->partition_by);
-    GbWork work = replay_work(replay, run, reorders);
+    GbWork work = replay_work(replay, run);
     work.requests *= miss_share(study, layout, replay);
 
     const GbQueryPattern *pattern = replay->pattern;

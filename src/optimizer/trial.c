@@ -14,11 +14,29 @@ struct GbTrial {
     GbTurns *turns;
     GB_ARRAY(GbSegmentRef) segments;
     uint64_t stored_bytes;
+    double cohesion;
     const GbSegmentIndex *largest;
 };
 
-static bool add_segment(GbTrial *trial, const GbLayout *layout, GbPart rows, GbIo *io,
-                        GbError *error)
+/* A block that holds a third of the events of its span has a third of each one's neighbours. */
+static double cohesion_of(const GbSample *sample, GbPart rows, const GbSegmentRecord *segment)
+{
+    double together = 0;
+    for (const uint32_t *start = segment->block_starts; *start < rows.count; start++) {
+        GbTimeSpan span = {INT64_MAX, INT64_MIN};
+        for (uint32_t row = start[0]; row < start[1]; row++) {
+            span.first = GB_MIN(span.first, rows.rows[row].time);
+            span.last = GB_MAX(span.last, rows.rows[row].time);
+        }
+
+        double count = start[1] - start[0];
+        together += count * count / (double)sample_rows_between(sample, span);
+    }
+    return together / (double)sample_size(sample);
+}
+
+static bool add_segment(GbTrial *trial, const GbSample *sample, const GbLayout *layout, GbPart rows,
+                        GbIo *io, GbError *error)
 {
     GbArena *arena = trial->arena;
     GbBuildSetting setting = {"", "", layout, &(GbSchema){0}, trial->store, io};
@@ -44,6 +62,7 @@ static bool add_segment(GbTrial *trial, const GbLayout *layout, GbPart rows, GbI
     };
     ARRAY_PUSH(arena, &trial->segments, segment);
     trial->stored_bytes += built.parquet.bytes + built.synopsis.bytes;
+    trial->cohesion += cohesion_of(sample, rows, &built);
     return true;
 }
 
@@ -79,7 +98,7 @@ static bool add_segments(GbTrial *trial, const GbSample *sample, const GbLayout 
         GbEventRef *rows = gather_rows(trial->arena, sample, first, group);
         GbParts parts = relayout_arrange(trial->arena, layout, group, rows);
         for (size_t i = 0; i < parts.count; i++) {
-            if (!add_segment(trial, layout, parts.items[i], io, error))
+            if (!add_segment(trial, sample, layout, parts.items[i], io, error))
                 return false;
         }
         first += group.count;
@@ -199,7 +218,8 @@ GbTrialRun trial_run(GbTrial *trial, const GbQuery *query)
         .share = turns_join(trial->turns, 0, 1),
         .task = &task,
     };
-    GbTrialRun run = {scan_all(&job), task.segments.count, block_bytes(arena, trial, query)};
+    GbTrialRun run = {scan_all(&job), task.segments.count, block_bytes(arena, trial, query),
+                      trial->cohesion};
 
     turns_leave(job.share);
     arena_destroy(arena);

@@ -22,6 +22,7 @@ typedef struct {
     GbTaskStats stats;    /* with nothing cached */
     size_t segment_count; /* that a worker would be sent */
     uint64_t block_bytes; /* of the query's fields in a typical block */
+    double cohesion;      /* the chance that two events of about the same time share a block */
 } GbTrialRun;
 
 /* A query that fails is measured as far as it gets. */

@@ -91,6 +91,16 @@ static uint32_t *rank_claims(GbArena *scratch, GbLayoutKey key, const GbInternTa
     return ranks;
 }
 
+static bool is_set_apart(GbArena *scratch, const GbLayoutKey *key, GbClaim claim)
+{
+    GbDatum text = value_read(scratch, claim.value, GB_READ_TEXT);
+    for (size_t i = 0; !text.is_null && i < key->values.count; i++) {
+        if (bytes_equal(key->values.items[i], text.text))
+            return true;
+    }
+    return key->values.count == 0;
+}
+
 static void sort_by_key(GbArena *scratch, GbLayoutKey key, GbPart part)
 {
     GbInternTable claims = {.arena = scratch};
@@ -98,6 +108,8 @@ static void sort_by_key(GbArena *scratch, GbLayoutKey key, GbPart part)
     uint32_t *numbers = ARENA_UNSET_ARRAY(scratch, uint32_t, part.count);
     for (size_t row = 0; row < part.count; row++) {
         GbClaim claim = claim_of_event(scratch, key, &part.rows[row]);
+        if (!is_set_apart(scratch, &key, claim))
+            claim = (GbClaim){.kind = GB_CLAIM_ABSENT};
         claim.value.length = GB_MIN(claim.value.length, GB_MAX_KEY_BYTES);
 
         encoded.length = 0;

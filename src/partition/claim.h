@@ -12,6 +12,9 @@
 typedef struct {
     GbBytes path;     /* at most GB_MAX_PATH_DEPTH keys deep */
     uint32_t buckets; /* 0 for a key by value */
+
+    /* If a cluster key has any, it sets apart the rows with this text, and leaves the rest. */
+    GB_ARRAY(GbBytes) values;
 } GbLayoutKey;
 
 /* Stored: add only at the end. Clustering sorts in this order. */

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "event/path.h"
+
 static GbExpr *make_node(GbArena *arena, GbOp op, GbType type, const GbExpr *const *operands,
                          size_t count)
 {
@@ -141,6 +143,12 @@ const GbExpr *expr_truncate(GbArena *arena, const GbExpr *time, GbTimeUnit unit,
     expr->truncation.unit = unit;
     expr->truncation.zone = zone;
     return expr;
+}
+
+bool expr_is_event_time(const GbExpr *expr)
+{
+    return expr->op == GB_OP_FIELD && expr->field.reading == GB_READ_TIME &&
+           bytes_equal(expr->field.path, bytes_of(GB_PATH_EVENT_TIME));
 }
 
 bool op_is_comparison(GbOp op)

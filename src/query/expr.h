@@ -120,6 +120,8 @@ const GbExpr *expr_in(GbArena *arena, const GbExpr *value, const GbDatum *values
 const GbExpr *expr_match(GbArena *arena, const GbExpr *field, GbPattern pattern);
 const GbExpr *expr_truncate(GbArena *arena, const GbExpr *time, GbTimeUnit unit, GbZone zone);
 
+bool expr_is_event_time(const GbExpr *expr);
+
 bool op_is_comparison(GbOp op);
 bool op_is_aggregate(GbOp op);
 

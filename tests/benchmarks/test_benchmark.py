@@ -40,7 +40,15 @@ def test_a_different_answer_is_noticed(rows):
 
 
 def test_a_small_run_agrees_with_duckdb_and_the_heap(tmp_path):
-    options = ["--events=20000", "--repeats=1", "--no-cold", "--peers", "duckdb", "heap"]
+    options = [
+        "--events=20000",
+        "--repeats=1",
+        "--no-cold",
+        "--no-advice",
+        "--peers",
+        "duckdb",
+        "heap",
+    ]
     places = [f"--folder={tmp_path}", f"--output={tmp_path}"]
     done = subprocess.run(
         [sys.executable, "-m", "benchmarks.bench", *options, *places],

@@ -4,6 +4,7 @@ import psycopg
 import pytest
 from psycopg import errors, sql
 
+from harness.actions import apply, recommend
 from harness.waiting import wait_until
 
 
@@ -19,7 +20,10 @@ def neighbour(instance):
     instance.query("DELETE FROM private WHERE secret = 'key-1'")
     instance.query("SELECT gobble.create_tag('private', 'kept'), gobble.create_login('clerk')")
     instance.query("SELECT gobble.set_row_filter('private', 'main.clerk', 'true')")
-    wait_until(lambda: instance.query("TABLE gobble.query_log"), "the delete is logged")
+    instance.query("SELECT raw FROM private WHERE secret = 'key-2'")
+    wait_until(lambda: instance.query("TABLE gobble.workload"), "the queries are logged")
+    recommend(instance, "private", {"block_rows": 9})
+    apply(instance, "private", {"block_rows": 8}, "--future-only")
     with instance.connect(user="neighbour", password="its password") as connection:
         connection.execute("SELECT gobble.create_dataset('own')")
         yield connection
@@ -39,7 +43,7 @@ def test_a_tenant_reads_only_its_own_rows_of_every_relation(instance, neighbour)
         query = f"SELECT count(*) FROM gobble.{relation} WHERE {column} <> %s"
         assert neighbour.execute(query, [own[column]]).fetchone() == (0,), relation
         if (
-            relation not in ("dataset_column", "damaged_batches", "problems")
+            relation not in ("dataset_column", "damaged_batches", "problems", "action_pattern")
             and "kafka" not in relation
         ):
             assert instance.value(query, [own[column]]) > 0, relation

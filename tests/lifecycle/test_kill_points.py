@@ -8,6 +8,7 @@ import psycopg
 import pytest
 from sealing import add_segments, collect, create, keys, sibling
 
+from harness.actions import is_settled, recommend
 from harness.failpoints import JOB_STEPS, KEEPER_POINTS
 from harness.paths import ROOT
 from harness.waiting import wait_until
@@ -26,9 +27,8 @@ POINTS = ["ingest-committing", "ingest-committed", "worker.task", "sweep-deletin
 def test_every_point_in_the_source_is_listed():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
     named = set(re.findall(r'failpoint\("([\w.-]+)"', source))
-    assert (
-        named == {p for p in POINTS if not p.startswith(("seal-", "compact-", "mend-"))} | ELSEWHERE
-    )
+    jobs = ("seal-", "compact-", "mend-", "relayout-")
+    assert named == {point for point in POINTS if not point.startswith(jobs)} | ELSEWHERE
     assert set(re.findall(r'job_reach\(job, "(\w+)"', source)) == {*JOB_STEPS, "repaired"}
 
 
@@ -63,6 +63,11 @@ def provoke(instance, dataset, point):
             instance.query("SELECT gobble.request_compaction(%s)", [dataset])
         elif point.startswith("mend-"):
             instance.query("SELECT gobble.request_purge(%s)", [dataset])
+        elif point.startswith("relayout-"):
+            action = recommend(instance, dataset, {"block_rows": 4})
+            instance.query("SELECT gobble.apply(%s)", [action])
+        elif point == "advice-found":
+            instance.query("SELECT gobble.request_advice(%s)", [dataset])
         elif not point.startswith("ingest-"):
             instance.query("SELECT gobble.request_seal(%s)", [dataset])
 
@@ -92,6 +97,7 @@ def test_a_kill_there_loses_and_duplicates_nothing(instance, dataset, point):
     wait_until(
         lambda: instance.run("compact", dataset, check=False).returncode == 0, "it is compacted"
     )
+    wait_until(lambda: is_settled(instance, dataset), "advice and actions have finished")
     wait_until(lambda: instance.run("verify", dataset, check=False).returncode == 0, "all is well")
     assert instance.query(f"SELECT n FROM {dataset} ORDER BY 1") == wanted
     instance.query("SELECT gobble.drop_dataset(%s)", [dataset])

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <pthread.h>
 
-#include "event/path.h"
-
 enum {
     MAX_LEADERS = 1 << 20,
 };
@@ -29,9 +27,7 @@ GbLeaders *leaders_create(GbArena *arena, const GbPlan *plan)
     GbLeaders *leaders = ARENA_NEW(arena, GbLeaders);
     leaders->order = plan->order.items[0];
     leaders->key = plan->columns.items[plan->results.items[leaders->order.result].column];
-    leaders->key_is_event_time =
-        leaders->key->op == GB_OP_FIELD &&
-        bytes_equal(leaders->key->field.path, bytes_of(GB_PATH_EVENT_TIME));
+    leaders->key_is_event_time = expr_is_event_time(leaders->key);
 
     pthread_mutex_init(&leaders->lock, NULL);
     leaders->count = (size_t)plan->results_needed;

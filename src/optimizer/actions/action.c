@@ -80,11 +80,11 @@ static void collect_tests(GbArena *arena, const GbExpr *filter, GbExprList *test
         collect_tests(arena, filter->operands[i], tests);
 }
 
-GbExprList pattern_tests(GbArena *arena, const GbQueryPattern *pattern)
+GbExprList query_tests(GbArena *arena, const GbQuery *query)
 {
     GbExprList tests = {0};
-    if (pattern->examples.items[0].filter)
-        collect_tests(arena, pattern->examples.items[0].filter, &tests);
+    if (query->filter)
+        collect_tests(arena, query->filter, &tests);
     return tests;
 }
 
@@ -126,15 +126,24 @@ const char *paths_in_words(GbArena *arena, GbPathList paths)
     return buffer_string(&text);
 }
 
-const char *change_of_fields(GbArena *arena, const char *key, GbPathList paths, const char *value)
+void change_fields(GbArena *arena, GbCandidate *candidate, const char *key, GbPathList paths,
+                   const char *word)
 {
     GbBuffer json = {.arena = arena};
     buffer_printf(&json, "{\"%s\":{", key);
     for (size_t i = 0; i < paths.count; i++) {
         buffer_append_string(&json, i > 0 ? "," : "");
         json_append_string(&json, paths.items[i]);
-        buffer_printf(&json, ":\"%s\"", value);
+        buffer_printf(&json, ":\"%s\"", word);
+        ARRAY_PUSH(arena, &candidate->slots,
+                   bytes_of(arena_printf(arena, "%s %.*s", key, BYTES_ARGS(paths.items[i]))));
     }
     buffer_append_string(&json, "}}");
-    return buffer_string(&json);
+    candidate->change = buffer_string(&json);
+}
+
+void change_key(GbArena *arena, GbCandidate *candidate, const char *key, const char *json)
+{
+    candidate->change = arena_printf(arena, "{\"%s\":%s}", key, json);
+    ARRAY_PUSH(arena, &candidate->slots, bytes_of(key));
 }

@@ -18,7 +18,7 @@ typedef struct {
     const char *kind;
     const char *what;   /* such as "Store /a as a column" */
     const char *change; /* a JSON merge patch */
-    const char *slot;   /* of those with the same, one is chosen at most */
+    GbPathList slots;   /* that it sets, as in "field_roles /a"; no two that are chosen share one */
     GbAim aim;
     double stake; /* bytes a day that its queries read; only the highest are tried */
     bool keeps_segments;
@@ -57,8 +57,8 @@ static inline double stake_of(const GbQueryPattern *pattern)
 /* A field that the catalog does not list is sparse, and in the residual. */
 GbStoredField stored_field(const GbWorkload *workload, GbBytes path);
 
-/* The tests of events' own fields in a pattern's filter. */
-GbExprList pattern_tests(GbArena *arena, const GbQueryPattern *pattern);
+/* The tests of events' own fields in a query's filter. */
+GbExprList query_tests(GbArena *arena, const GbQuery *query);
 
 /* Whether a policy can name it. */
 bool is_settable(GbBytes path);
@@ -72,5 +72,8 @@ const char *paths_as_json(GbArena *arena, GbPathList paths);
 /* Such as "/a, /b and /c". */
 const char *paths_in_words(GbArena *arena, GbPathList paths);
 
-/* The change that gives the fields this value under a key of the policy. */
-const char *change_of_fields(GbArena *arena, const char *key, GbPathList paths, const char *value);
+/* These give a candidate its change and slots. The first sets a member of the key for each field.
+ */
+void change_fields(GbArena *arena, GbCandidate *candidate, const char *key, GbPathList paths,
+                   const char *word);
+void change_key(GbArena *arena, GbCandidate *candidate, const char *key, const char *json);

@@ -33,11 +33,10 @@ static void propose_for_test(GbProposer *proposer, const GbExpr *test, double st
     GbCandidate candidate = {
         .kind = "add synopsis",
         .what = arena_printf(arena, "Give %.*s %s", BYTES_ARGS(path), synopsis_of(role)),
-        .change = change_of_fields(arena, "field_roles", (GbPathList){&path, 1, 1},
-                                   field_role_name(role)),
-        .slot = arena_printf(arena, "role of %.*s", BYTES_ARGS(path)),
         .stake = stake,
     };
+    change_fields(arena, &candidate, "field_roles", (GbPathList){&path, 1, 1},
+                  field_role_name(role));
     propose(proposer, candidate);
 }
 
@@ -45,7 +44,7 @@ void propose_new_synopses(GbProposer *proposer)
 {
     for (size_t i = 0; i < proposer->frequent.count; i++) {
         const GbQueryPattern *pattern = proposer->frequent.items[i];
-        GbExprList tests = pattern_tests(proposer->arena, pattern);
+        GbExprList tests = query_tests(proposer->arena, &pattern->examples.items[0]);
         for (size_t test = 0; test < tests.count; test++)
             propose_for_test(proposer, tests.items[test], stake_of(pattern));
     }

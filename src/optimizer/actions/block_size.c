@@ -16,10 +16,10 @@ static void propose_rows(GbProposer *proposer, size_t rows, const GbQueryPattern
         .kind = "block size",
         .what = arena_printf(proposer->arena, "Cut blocks of %zu rows instead of %zu", rows,
                              proposer->layout->block_rows),
-        .change = arena_printf(proposer->arena, "{\"block_rows\":%zu}", rows),
-        .slot = "block size",
         .stake = stake_of(pattern),
     };
+    change_key(proposer->arena, &candidate, "block_rows",
+               arena_printf(proposer->arena, "%zu", rows));
     propose(proposer, candidate);
 }
 

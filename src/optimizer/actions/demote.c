@@ -22,9 +22,8 @@ void propose_demotions(GbProposer *proposer)
         .kind = "demote field",
         .what = arena_printf(arena, "Move %s, which no query names, to the residual",
                              paths_in_words(arena, paths)),
-        .change = change_of_fields(arena, "field_storage", paths, "residual"),
-        .slot = "demotion",
         .aim = GB_AIM_SPACE,
     };
+    change_fields(arena, &candidate, "field_storage", paths, "residual");
     propose(proposer, candidate);
 }

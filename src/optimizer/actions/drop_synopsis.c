@@ -6,7 +6,7 @@
 
 static bool tests_field(GbArena *arena, const GbQueryPattern *pattern, GbBytes path)
 {
-    GbExprList tests = pattern_tests(arena, pattern);
+    GbExprList tests = query_tests(arena, &pattern->examples.items[0]);
     for (size_t i = 0; i < tests.count; i++) {
         if (bytes_equal(atom_field(tests.items[i])->path, path))
             return true;
@@ -53,9 +53,8 @@ void propose_fewer_synopses(GbProposer *proposer)
         .kind = "drop synopsis",
         .what = arena_printf(arena, "Drop the filter of %s, which no query has gained from",
                              paths_in_words(arena, paths)),
-        .change = change_of_fields(arena, "field_roles", paths, field_role_name(GB_FIELD_METRIC)),
-        .slot = arena_printf(arena, "role of %.*s", BYTES_ARGS(paths.items[0])),
         .aim = GB_AIM_SPACE,
     };
+    change_fields(arena, &candidate, "field_roles", paths, field_role_name(GB_FIELD_METRIC));
     propose(proposer, candidate);
 }

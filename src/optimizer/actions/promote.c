@@ -29,15 +29,13 @@ void propose_promotions(GbProposer *proposer)
         if (paths.count == 0)
             continue;
 
-        const char *change = change_of_fields(arena, "field_storage", paths, "column");
         GbCandidate candidate = {
             .kind = "promote field",
             .what = arena_printf(arena, "Store %s as %s", paths_in_words(arena, paths),
                                  paths.count == 1 ? "a column" : "columns"),
-            .change = change,
-            .slot = change,
             .stake = stake_of(pattern),
         };
+        change_fields(arena, &candidate, "field_storage", paths, "column");
         propose(proposer, candidate);
     }
 }

@@ -157,9 +157,9 @@ void propose_rollups(GbProposer *proposer)
             .kind = "rollup",
             .what = in_words(arena, rollup, name),
             .change = arena_printf(arena, "{\"rollups\":{\"%s\":%s}}", name, json),
-            .slot = name,
             .stake = drafts.items[i].stake,
         };
+        ARRAY_PUSH(arena, &candidate.slots, bytes_of(arena_printf(arena, "rollups %s", name)));
         propose(proposer, candidate);
     }
 }

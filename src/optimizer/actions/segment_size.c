@@ -19,10 +19,10 @@ void propose_segment_size(GbProposer *proposer)
             .kind = "segment size",
             .what = arena_printf(proposer->arena, "Build segments of %d events instead of %zu",
                                  AMPLE_SEGMENT, rows),
-            .change = arena_printf(proposer->arena, "{\"seal_events\":%d}", AMPLE_SEGMENT),
-            .slot = "segment size",
             .stake = stake_of(proposer->frequent.items[i]),
         };
+        change_key(proposer->arena, &candidate, "seal_events",
+                   arena_printf(proposer->arena, "%d", AMPLE_SEGMENT));
         propose(proposer, candidate);
     }
 }

@@ -41,10 +41,9 @@ void propose_warming(GbProposer *proposer)
     GbCandidate candidate = {
         .kind = "warm cache",
         .what = arena_printf(arena, "Keep %s in the workers' caches", paths_in_words(arena, paths)),
-        .change = arena_printf(arena, "{\"warm_fields\":%s}", paths_as_json(arena, paths)),
-        .slot = "warm fields",
         .stake = stake,
         .keeps_segments = true,
     };
+    change_key(arena, &candidate, "warm_fields", paths_as_json(arena, paths));
     propose(proposer, candidate);
 }

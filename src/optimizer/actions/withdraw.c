@@ -7,16 +7,15 @@ void propose_withdrawals(GbProposer *proposer)
 {
     for (size_t i = 0; i < proposer->workload->unused.count; i++) {
         const GbUnusedAction *action = &proposer->workload->unused.items[i];
-        bool sets_keys = strstr(action->kind, " key") != NULL;
         GbCandidate candidate = {
             .kind = "withdraw",
             .what = arena_printf(proposer->arena,
                                  "Undo action %" PRId64 " (%s), whose queries no longer run",
                                  action->id, action->kind),
             .change = action->way_back,
-            .slot = sets_keys ? "keys" : action->way_back,
+            .slots = action->slots,
             .aim = GB_AIM_TIDINESS,
-            .keeps_segments = strcmp(action->kind, "warm cache") == 0,
+            .keeps_segments = !action->needs_rewriting,
             .withdraws = action->id,
         };
         propose(proposer, candidate);

@@ -12,6 +12,7 @@
 #include <commands/explain_state.h>
 #endif
 
+#include "common/clock.h"
 #include "postgres/scan/rollups.h"
 #include "postgres/settings.h"
 #include "postgres/table.h"
@@ -116,6 +117,7 @@ static List *rollups_used(ForeignScanState *node, const GbScanSpec *spec, bool h
     GbArena *arena = arena_in_current_context();
     GbTranslator translator = {.arena = arena, .table = spec->table, .varno = spec->varno};
     GbQuery query = spec_translate(spec, &translator);
+    translate_fill_zones(&translator, (GbTimeSpan){clock_now(), clock_now()});
     GbDataset dataset = dataset_of_table(spec->table, node->ss.ps.state->es_snapshot);
     return rollups_expected(&dataset, &query);
 }

@@ -146,6 +146,11 @@ void translate_fill_zones(GbTranslator *translator, GbTimeSpan span)
         *pending->table = tabulate_zone(translator->arena, pending->zone,
                                         pending->of_event_time ? span : any_clock);
     }
+    for (size_t i = 0; i < translator->buckets.count; i++) {
+        const GbPendingBucket *pending = &translator->buckets.items[i];
+        if (span.first > -pending->reach && span.last < pending->reach)
+            pending->bucket->operands[0] = pending->plain_operand;
+    }
 }
 
 /* PostgreSQL's own checks of a stride and an origin, on the time most likely to overflow. */
@@ -251,19 +256,26 @@ const GbExpr *translate_rounded_epoch(GbTranslator *translator, Expr *time)
  * rounds the last microseconds of a bucket into the next one. That starts where the epoch's leading
  * numeric digit exceeds the divisor's, and takes a microsecond for every 200 of the latter.
  */
-static const GbExpr *make_epoch_bucket(GbArena *arena, const GbExpr *micros, int64 seconds)
+static const GbExpr *make_epoch_bucket(GbTranslator *translator, const GbExpr *micros,
+                                       int64 seconds)
 {
+    GbArena *arena = translator->arena;
     int64 leading = seconds;
     int64 microsecond = 200;
     for (; leading >= NUMERIC_BASE; leading /= NUMERIC_BASE)
         microsecond *= NUMERIC_BASE;
 
-    if (seconds >= microsecond) {
-        int64 threshold = (leading + 1) * NUMERIC_BASE * NUMERIC_BASE * GB_SECOND;
-        micros =
-            nudge(arena, micros, threshold, seconds / microsecond, (seconds - 1) / microsecond);
-    }
-    return integer_operation(arena, GB_OP_FLOOR_DIVIDE, micros, seconds * GB_SECOND);
+    if (seconds < microsecond)
+        return integer_operation(arena, GB_OP_FLOOR_DIVIDE, micros, seconds * GB_SECOND);
+
+    int64 threshold = (leading + 1) * NUMERIC_BASE * NUMERIC_BASE * GB_SECOND;
+    const GbExpr *nudged =
+        nudge(arena, micros, threshold, seconds / microsecond, (seconds - 1) / microsecond);
+    const GbExpr *bucket =
+        integer_operation(arena, GB_OP_FLOOR_DIVIDE, nudged, seconds * GB_SECOND);
+    if (expr_is_event_time(micros->operands[0]))
+        ARRAY_PUSH(arena, &translator->buckets, (GbPendingBucket){bucket, micros, threshold});
+    return bucket;
 }
 
 static const GbExpr *translate_divisor(GbTranslator *translator, Expr *divisor)
@@ -290,5 +302,5 @@ const GbExpr *rule_floor_epoch(GbTranslator *translator, const GbCall *call)
         return refuse_call(translator, call);
 
     const GbExpr *micros = seconds ? translate_micros(translator, time) : NULL;
-    return micros ? make_epoch_bucket(translator->arena, micros, seconds->constant.integer) : NULL;
+    return micros ? make_epoch_bucket(translator, micros, seconds->constant.integer) : NULL;
 }

@@ -32,6 +32,13 @@ typedef struct {
     bool of_event_time;
 } GbPendingZone;
 
+/* A bucket of event_time that has a plainer form for times less than `reach` from 1970. */
+typedef struct {
+    const GbExpr *bucket;
+    const GbExpr *plain_operand;
+    int64 reach;
+} GbPendingBucket;
+
 typedef struct {
     GbArena *arena;
     Oid table;
@@ -52,6 +59,7 @@ typedef struct {
     bool may_fail;    /* some unknown value could turn out to raise an error */
     ErrorData *deferred;
     GB_ARRAY(GbPendingZone) zones;
+    GB_ARRAY(GbPendingBucket) buckets;
 
     /* The state of the descent. */
     ErrorData *failure;

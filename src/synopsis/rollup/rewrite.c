@@ -60,18 +60,13 @@ static const GbExpr *rewrite_dimension(GbCellRewrite *rewrite, const GbExpr *exp
                  (GbCellInput){GB_INPUT_DIMENSION, number, .reading = expr->field.reading});
 }
 
-static bool is_event_time(const GbExpr *expr)
-{
-    if (expr->op == GB_OP_TIME_MICROS)
-        expr = expr->operands[0];
-    return expr->op == GB_OP_FIELD && expr->field.reading == GB_READ_TIME &&
-           bytes_equal(expr->field.path, bytes_of(GB_PATH_EVENT_TIME));
-}
-
 static bool is_time_use(const GbExpr *expr)
 {
-    return (atom_field(expr) || expr_is_bucket(expr)) && expr->operand_count > 0 &&
-           is_event_time(expr->operands[0]);
+    if (expr->operand_count == 0 || (!atom_field(expr) && !expr_is_bucket(expr)))
+        return false;
+
+    const GbExpr *time = expr->operands[0];
+    return expr_is_event_time(time->op == GB_OP_TIME_MICROS ? time->operands[0] : time);
 }
 
 static const GbExpr *rewrite_time_use(GbCellRewrite *rewrite, const GbExpr *expr)

@@ -75,7 +75,7 @@ static GbLayoutKeys random_keys(GbRandom *random, const Sealed *sealed)
         GbBytes path = random_field(random, sealed).path;
         uint32_t buckets = bucket_counts[random_below(random, COUNT_OF(bucket_counts))];
         if (path.data[0] == '/')
-            keys.items[keys.count++] = (GbLayoutKey){path, buckets};
+            keys.items[keys.count++] = (GbLayoutKey){path, .buckets = buckets};
     }
     return keys;
 }
@@ -135,7 +135,7 @@ static void verdicts_are_never_wrong(void **state)
 static void a_bucket_is_found_through_every_reading(void **state)
 {
     GbArena *arena = *state;
-    GbLayoutKeys keys = {1, {{bytes_of("/k"), 1024}}};
+    GbLayoutKeys keys = {1, {{bytes_of("/k"), .buckets = 1024}}};
     GbBytes partition = partition_of_json(arena, &keys, "{\"k\": \"200\"}");
 
     assert_true(bytes_equal(partition, partition_of_json(arena, &keys, "{\"k\": 200.0}")));
@@ -151,8 +151,11 @@ static void a_bucket_is_found_through_every_reading(void **state)
 
 static GbBytes golden_partition(GbArena *arena)
 {
-    GbLayoutKeys keys = {
-        4, {{bytes_of("/a"), 0}, {bytes_of("/b"), 16}, {bytes_of("/c"), 0}, {bytes_of("/d"), 0}}};
+    GbLayoutKeys keys = {4,
+                         {{bytes_of("/a"), .buckets = 0},
+                          {bytes_of("/b"), .buckets = 16},
+                          {bytes_of("/c"), .buckets = 0},
+                          {bytes_of("/d"), .buckets = 0}}};
     return partition_of_json(arena, &keys, "{\"a\": \"api\", \"b\": 7, \"c\": 1.50}");
 }
 
