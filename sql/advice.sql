@@ -136,13 +136,12 @@ END $$;
 -- A field that no query has named says little until the workload has been watched for a half-life.
 CREATE FUNCTION gobble.advice_terms(target bigint)
 RETURNS TABLE (policy_version integer, basis text, advice_runs bigint, row_count bigint,
-               segment_count bigint, stored_bytes bigint, last_time timestamptz,
+               segment_count bigint, stored_bytes bigint, first_time timestamptz, last_time timestamptz,
                storage_allowance double precision, is_seasoned boolean)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT p.version, gobble.advice_basis(target), (p.settings -> 'advice_runs')::bigint,
            total.row_count, total.segment_count, total.bytes + total.synopsis_bytes,
-           (SELECT coalesce(max(max_time), now()) FROM gobble.segment
-            WHERE dataset_id = target AND state = 'PUBLISHED'),
+           span.*,
            (p.settings -> 'storage_allowance')::double precision
                - (SELECT coalesce(sum((expected -> 'storage_share')::double precision), 0)
                   FROM gobble.action
@@ -151,7 +150,9 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
            EXISTS (SELECT FROM gobble.live_pattern
                    WHERE dataset_id = target AND is_frequent AND first_at + half_life <= now())
     FROM gobble.current_policy p
-    JOIN gobble.dataset_total total USING (dataset_id)
+    JOIN gobble.dataset_total total USING (dataset_id),
+         (SELECT coalesce(min(min_time), now()), coalesce(max(max_time), now())
+          FROM gobble.segment WHERE dataset_id = target AND state = 'PUBLISHED') AS span
     WHERE p.dataset_id = target
 $$;
 

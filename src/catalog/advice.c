@@ -28,9 +28,9 @@ static void take_terms(GbArena *arena, const GbResult *result, size_t row, GbWor
     workload->row_count = (uint64_t)result_integer(result, row, 3);
     workload->segment_count = (uint64_t)result_integer(result, row, 4);
     workload->stored_bytes = (uint64_t)result_integer(result, row, 5);
-    workload->last_time = result_time(result, row, 6);
-    workload->storage_allowance = result_double(result, row, 7);
-    workload->is_seasoned = result_integer(result, row, 8);
+    workload->span = (GbTimeSpan){result_time(result, row, 6), result_time(result, row, 7)};
+    workload->storage_allowance = result_double(result, row, 8);
+    workload->is_seasoned = result_integer(result, row, 9);
 }
 
 static void take_example(GbArena *arena, const GbResult *result, size_t row, GbWorkload *workload)

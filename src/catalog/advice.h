@@ -55,7 +55,7 @@ typedef struct {
     uint64_t row_count;
     uint64_t segment_count;
     uint64_t stored_bytes;
-    int64_t last_time;        /* of the sealed events */
+    GbTimeSpan span;          /* of the sealed events */
     double storage_allowance; /* the share of it that is left */
     bool is_seasoned;         /* watched for long enough that what is unused can be told */
 

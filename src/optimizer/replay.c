@@ -46,7 +46,7 @@ bool replay_prepare(const GbDutyContext *context, const GbWorkload *workload,
         return false;
 
     if (rows > 0 && !contains(span, sample->span) && !contains(sample->span, span)) {
-        int64_t shift = sample->span.last - GB_MIN(span.last, workload->last_time);
+        int64_t shift = sample->span.last - GB_MIN(span.last, workload->span.last);
         query->filter = shift_times(context->arena, query->filter, shift);
     }
 

@@ -11,14 +11,15 @@ enum {
     MAX_ROLLUPS = 16, /* in a policy */
     MAX_NAME_STEM = 48,
     MAX_SECONDS = 999999999,
-    /* Fields are rarely independent, so their values may multiply to so many cells in a block. */
-    MAX_SHARED_COMBINATIONS = 512,
+    /* In a block. So few cost next to nothing, whatever a query needs of them. */
+    FEW_CELLS = 128,
     UNKNOWN_VALUES = 64,
 };
 
 typedef struct {
     GbRollup rollup;
     double stake;
+    double fewest_cells; /* that any of its patterns needs */
 } Draft;
 
 typedef GB_ARRAY(Draft) Drafts;
@@ -37,9 +38,14 @@ static bool extend_for(GbArena *arena, GbRollup *rollup, const GbQueryPattern *p
     return true;
 }
 
-static double combinations(const GbWorkload *workload, const GbRollup *rollup)
+/* In a block, at most: fields are rarely independent. */
+static double cell_count(const GbProposer *proposer, const GbRollup *rollup)
 {
-    double product = 1;
+    const GbWorkload *workload = proposer->workload;
+    double block_share = (double)proposer->layout->block_rows / (double)workload->row_count;
+    double block_time = block_share * (double)(workload->span.last - workload->span.first);
+
+    double product = rollup->grain > 0 ? 1 + (block_time / (double)rollup->grain) : 1;
     for (size_t i = 0; i < rollup->dimensions.count; i++) {
         double distinct = stored_field(workload, rollup->dimensions.items[i]).distinct;
         product *= distinct > 0 ? distinct : UNKNOWN_VALUES;
@@ -71,7 +77,7 @@ static bool is_served(const GbProposer *proposer, const GbQueryPattern *pattern)
     return false;
 }
 
-/* Patterns share a rollup as long as that stays small. */
+/* Patterns share a rollup as long as none would read much more than from its own. */
 static void add_pattern(const GbProposer *proposer, Drafts *drafts, const GbQueryPattern *pattern)
 {
     const GbWorkload *workload = proposer->workload;
@@ -79,15 +85,18 @@ static void add_pattern(const GbProposer *proposer, Drafts *drafts, const GbQuer
     if (!extend_for(proposer->arena, &own, pattern) || has_identifier(workload, &own))
         return;
 
-    for (Draft *draft = drafts->items; draft && draft < drafts->items + drafts->count; draft++) {
+    double cells = cell_count(proposer, &own);
+    for (size_t i = 0; i < drafts->count; i++) {
+        Draft *draft = &drafts->items[i];
         GbRollup shared = draft->rollup;
+        double fewest = GB_MIN(draft->fewest_cells, cells);
         if (extend_for(proposer->arena, &shared, pattern) &&
-            combinations(workload, &shared) <= MAX_SHARED_COMBINATIONS) {
-            *draft = (Draft){shared, draft->stake + stake_of(pattern)};
+            cell_count(proposer, &shared) <= GB_MAX(2 * fewest, FEW_CELLS)) {
+            *draft = (Draft){shared, draft->stake + stake_of(pattern), fewest};
             return;
         }
     }
-    ARRAY_PUSH(proposer->arena, drafts, (Draft){own, stake_of(pattern)});
+    ARRAY_PUSH(proposer->arena, drafts, (Draft){own, stake_of(pattern), cells});
 }
 
 static GbPathList measures_read_as(GbArena *arena, const GbRollup *rollup, GbReading reading)
