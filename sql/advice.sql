@@ -100,7 +100,8 @@ BEGIN
         RETURN false;
     END IF;
 
-    RETURN NOT EXISTS (SELECT FROM gobble.action WHERE dataset_id = target AND stale_versions NOTNULL)
+    RETURN NOT EXISTS (SELECT FROM gobble.action
+                       WHERE dataset_id = target AND stale_versions IS NOT NULL)
        AND basis IS DISTINCT FROM (SELECT a.basis FROM gobble.adviser a WHERE dataset_id = target);
 END $$;
 
@@ -136,8 +137,8 @@ END $$;
 -- A field that no query has named says little until the workload has been watched for a half-life.
 CREATE FUNCTION gobble.advice_terms(target bigint)
 RETURNS TABLE (policy_version integer, basis text, advice_runs bigint, row_count bigint,
-               segment_count bigint, stored_bytes bigint, first_time timestamptz, last_time timestamptz,
-               storage_allowance double precision, is_seasoned boolean)
+               segment_count bigint, stored_bytes bigint, first_time timestamptz,
+               last_time timestamptz, storage_allowance double precision, is_seasoned boolean)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT p.version, gobble.advice_basis(target), (p.settings -> 'advice_runs')::bigint,
            total.row_count, total.segment_count, total.bytes + total.synopsis_bytes,
@@ -156,8 +157,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE p.dataset_id = target
 $$;
 
--- A row for each distinct example of the heaviest patterns. Any layout has one cold run, so the share
--- of misses leaves that out.
+-- A row for each distinct example of the heaviest patterns. Any layout has one cold run, so
+-- the share of misses leaves that out.
 CREATE FUNCTION gobble.patterns_to_study(target bigint)
 RETURNS TABLE (key text, is_frequent boolean, runs bigint, daily_runs double precision,
                bytes_read double precision, rows_matched double precision,
@@ -213,10 +214,10 @@ $$;
 CREATE FUNCTION gobble.rows_between(target bigint, first_time timestamptz, last_time timestamptz)
 RETURNS bigint
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT sum(row_count
-               * (date_part('epoch', least(max_time, last_time) - greatest(min_time, first_time)) + 1e-6)
-               / (date_part('epoch', max_time - min_time) + 1e-6))
-    FROM gobble.segment
+    SELECT sum(row_count * (date_part('epoch', shared) + 1e-6)
+                         / (date_part('epoch', max_time - min_time) + 1e-6))
+    FROM gobble.segment,
+         CAST(least(max_time, last_time) - greatest(min_time, first_time) AS interval) AS shared
     WHERE dataset_id = target AND state = 'PUBLISHED'
       AND max_time >= first_time AND min_time <= last_time
 $$;

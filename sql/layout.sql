@@ -5,7 +5,7 @@
 
 INSERT INTO gobble.policy_key VALUES
     ('field_storage', 'storage', '{}', 0, 0,
-     '"column" or "residual" by JSON Pointer, for fields whose share of the rows should not decide.'),
+     '"column" or "residual" by JSON Pointer, where a field''s share should not decide.'),
     ('rollups', 'rollups', '{}', 0, 16,
      'Aggregates by name, which each segment works out ahead of time.'),
     ('warm_fields', 'fields', '[]', 0, 64,

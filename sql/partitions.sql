@@ -72,7 +72,8 @@ LANGUAGE sql AS $$
                       WHERE jsonb_typeof(value) IN ('array', 'object', 'null')
                          OR octet_length(value #>> '{}') > 256));
 
-    SELECT jsonb_agg(value) FROM jsonb_array_elements_text('[]'::jsonb || (key -> 'values')) AS value;
+    SELECT jsonb_agg(value)
+    FROM jsonb_array_elements_text('[]'::jsonb || (key -> 'values')) AS value;
 $$;
 
 CREATE FUNCTION gobble.checked_layout_key(target bigint, setting text, given jsonb) RETURNS jsonb

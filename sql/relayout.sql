@@ -89,8 +89,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
           FROM stale JOIN gobble.laid_segment l USING (id)
           WHERE is_automatic = (SELECT bool_and(is_automatic) FROM stale)) AS listed
     WHERE NOT is_automatic
-       OR running_bytes <= (SELECT gobble.policy_value(target, 'rewrite_budget')::bigint - spent_bytes
-                            FROM gobble.relayout WHERE dataset_id = target)
+       OR running_bytes <= gobble.policy_value(target, 'rewrite_budget')::bigint
+                           - (SELECT spent_bytes FROM gobble.relayout WHERE dataset_id = target)
     ORDER BY running_bytes
     LIMIT 1024;
 $$;

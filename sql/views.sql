@@ -44,7 +44,8 @@ SELECT total.dataset_id, f.id AS field_id,
        CASE WHEN built.settings -> 'field_storage' ? f.path THEN 'the policy says so'
             ELSE format('it is in %s%% of the rows, and %s', trim_scale(round(share * 100, 2)),
                 CASE WHEN share < needed THEN format('a column needs %s%%', trim_scale(needed * 100))
-                     WHEN placed.bytes > 0 THEN format('%s%% earn a column', trim_scale(needed * 100))
+                     WHEN placed.bytes > 0
+                         THEN format('%s%% earn a column', trim_scale(needed * 100))
                      ELSE 'it has only nulls, or commoner fields took all the columns' END)
        END AS reason
 FROM gobble.synopsis_total total

@@ -57,7 +57,8 @@ CREATE TABLE gobble.synopsis_use (
 CREATE FUNCTION gobble.faded(weight double precision, age interval, half_life interval)
 RETURNS double precision
 LANGUAGE sql IMMUTABLE
-RETURN weight * 0.5 ^ least(greatest(date_part('epoch', age), 0) / date_part('epoch', half_life), 99);
+RETURN weight
+       * 0.5 ^ least(greatest(date_part('epoch', age), 0) / date_part('epoch', half_life), 99);
 
 CREATE VIEW gobble.weighted_pattern WITH (security_invoker) AS
 SELECT w.*, half_life, gobble.faded(w.last_weight, now() - w.last_at, half_life) AS weight
@@ -92,8 +93,8 @@ BEGIN
         last_at = now(),
         last_weight = excluded.runs + gobble.faded(p.last_weight, now() - p.last_at,
             gobble.policy_value(p.dataset_id, 'workload_half_life')::interval),
-        (mean_runs, bytes_read, logical_bytes, execution_ms, rows_matched, row_groups_matched, skips,
-         miss_share) = (
+        (mean_runs, bytes_read, logical_bytes, execution_ms, rows_matched, row_groups_matched,
+         skips, miss_share) = (
             SELECT held + added,
                    gobble.moving_mean(p.bytes_read, held, excluded.bytes_read, added),
                    gobble.moving_mean(p.logical_bytes, held, excluded.logical_bytes, added),

@@ -45,7 +45,7 @@ def draw_change(
         "doubles": [],
         "seconds": draw.choice([0, 0, 900, 3600, 86400]),
     }
-    form = draw.choice([{}, {"buckets": 3}, {"values": ["1", "a", "true"]}])
+    forms: list[dict[str, Any]] = [{}, {"buckets": 3}, {"values": ["1", "a", "true"]}]
     changes: list[dict[str, Any]] = [
         {"rollups": {f"drawn_{draw.randrange(4)}": rollup}},
         {"rollups": {f"drawn_{draw.randrange(4)}": rollup}},
@@ -54,7 +54,7 @@ def draw_change(
         {"block_rows": draw.choice([7, 32, 500])},
         {"seal_events": draw.choice([60, 300, 5000])},
         {"partition_by": [{"field": dimension, "buckets": 2}]},
-        {"cluster_by": [{"field": dimension, **form}]},
+        {"cluster_by": [{"field": dimension, **draw.choice(forms)}]},
         {"warm_fields": [field]},
     ]
     return draw.choice(changes)

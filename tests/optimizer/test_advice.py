@@ -198,7 +198,8 @@ def test_a_purge_forgets_the_values_of_queries(instance, connection, dataset):
     load(instance, dataset, count=100)
     run(connection, dataset, ONE_SHOP, times=1)
     advise(instance, dataset)
-    examples = """SELECT count(*) FROM gobble.pattern_example JOIN gobble.dataset d ON d.id = dataset_id
+    examples = """SELECT count(*) FROM gobble.pattern_example
+                  JOIN gobble.dataset d ON d.id = dataset_id
                   WHERE name = %s"""
     assert instance.value(examples, [dataset], admin=True) == 1
     with pytest.raises(psycopg.errors.InsufficientPrivilege):

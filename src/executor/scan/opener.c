@@ -173,6 +173,18 @@ static bool load_rollups(GbArena *arena, const GbJob *job, CandidateList *candid
     return loaded;
 }
 
+/* The unit of cells that ends just before the block, or NULL. */
+static GbWorkUnit *last_cells(const GbWorkList *units, const GbWorkUnit *block)
+{
+    if (units->count == 0)
+        return NULL;
+
+    GbWorkUnit *last = &units->items[units->count - 1];
+    bool adjoins = last->kind == GB_UNIT_OF_CELLS && last->segment == block->segment &&
+                   last->number + last->block_count == block->number;
+    return adjoins ? last : NULL;
+}
+
 /* Lets the rollup answer the block if it can, in one unit with the block before if that fits. */
 static bool list_cells(GbArena *arena, const GbRolledSegment *rolled, const GbWorkUnit *block,
                        GbWorkList *units, GbSynopsisEffect *effect)
@@ -182,9 +194,8 @@ static bool list_cells(GbArena *arena, const GbRolledSegment *rolled, const GbWo
         return false;
 
     effect->blocks_removed++;
-    GbWorkUnit *last = units->count > 0 ? &units->items[units->count - 1] : NULL;
-    if (last && last->kind == GB_UNIT_OF_CELLS && last->segment == block->segment &&
-        last->number + last->block_count == block->number) {
+    GbWorkUnit *last = last_cells(units, block);
+    if (last) {
         last->block_count++;
         return true;
     }
