@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+from harness.actions import apply
 from harness.instance import run_program
 from harness.paths import TOOLS
 
@@ -16,8 +17,11 @@ POLICY = {
     "history": "100 years",
     "compact_segments": 0,
 }
+ROLLUP = {"by": ["/kind"], "bigints": ["/n"], "doubles": ["/price"], "seconds": 60}
+ROLLED_UP = "SELECT kind, sum(n), max(price) FROM logs GROUP BY 1 ORDER BY 1"
 
 QUERIES = [
+    ROLLED_UP,
     "SELECT event_id, event_time, ingest_time, raw FROM logs ORDER BY 1",
     "SELECT n, ref, kind, price, code FROM logs ORDER BY 1",
     "SELECT kind, count(*) FROM logs GROUP BY 1 ORDER BY 1",
@@ -46,7 +50,7 @@ def events(first, count):
 
 
 def fill(instance):
-    """Leaves segments in groups, a delete that is purged and one that is not, and a tag."""
+    """Leaves groups, a delete that is purged and one that is not, a tag and a rollup."""
     instance.query("SELECT gobble.create_dataset('logs')")
     instance.query("SELECT gobble.set_policy('logs', %s)", [json.dumps(POLICY)])
     instance.ingest("logs", events(0, 60))
@@ -54,6 +58,7 @@ def fill(instance):
     instance.run("purge", "logs")
     instance.run("tag", "logs", "early")
 
+    apply(instance, "logs", {"rollups": {"by_kind": ROLLUP}}, "--future-only")
     instance.ingest("logs", events(60, 60))
     instance.query("SELECT gobble.set_column('logs', 'code', 'text', '{n}')")
     instance.query("DELETE FROM logs WHERE n IN (9, 99)")

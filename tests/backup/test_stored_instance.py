@@ -11,7 +11,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from sample import answers, events, fill, restore, tool
+from sample import ROLLED_UP, answers, events, fill, restore, tool
 
 STORED = Path(__file__).with_name("stored-1")
 DUMP = STORED / "catalog.sql"
@@ -54,6 +54,7 @@ def assert_opens_whole(instance, wanted):
     instance.run("verify")
     scan = instance.explain("SELECT n FROM logs WHERE ref = 'ref-70'")
     assert (scan["Row Groups Opened"], scan["Unusable Synopses"]) == (1, 0)
+    assert instance.explain(ROLLED_UP)["Rollups"] == ["by_kind"]
 
 
 def test_from_its_dump(heir, wanted):
@@ -61,6 +62,9 @@ def test_from_its_dump(heir, wanted):
     assert_opens_whole(heir, wanted["whole"])
     heir.seal("logs")
     assert answers(heir) == wanted["whole"]
+
+    heir.run("rollback", str(heir.value("SELECT id FROM gobble.actions")))
+    assert "Rollups" not in heir.explain(ROLLED_UP)
 
 
 def test_from_its_store_alone(heir, wanted):

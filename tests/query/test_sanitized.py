@@ -39,6 +39,24 @@ def test_events_come_back_the_same_once_sealed(instance):
     assert instance.post_sql(DIGEST).rows()[0]["count"] == 4000
 
 
+def test_advice_is_found_applied_and_undone(instance):
+    instance.ingest("studied", instance.run("generate", "20000").stdout)
+    instance.query("SELECT gobble.set_policy('studied', %s)", ['{"block_rows": 2000}'])
+    instance.seal("studied")
+    queries = [
+        "SELECT date_trunc('day', event_time), max(duration_ms) FROM studied GROUP BY 1",
+        "SELECT message FROM studied WHERE service_name = 'billing' AND event_time > '2026-12-01Z'",
+    ]
+    with instance.connect() as connection:
+        before = [sorted(connection.execute(query)) for query in queries * 20]
+
+    ids = [str(row["id"]) for row in instance.report("advise", "studied")]
+    for command in ("apply", "rollback"):
+        instance.run(command, *ids)
+        assert [sorted(instance.query(query)) for query in queries] == before[:2]
+        assert ("Rollups" in instance.explain(queries[0])) == (command == "apply")
+
+
 def test_drawn_queries_give_a_heap_tables_answers(instance):
     create_twins(instance, draw_events())
     drawer = Drawer("sanitized")

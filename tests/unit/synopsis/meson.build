@@ -6,5 +6,6 @@ unit_tests += [
   'synopsis/golden',
   'synopsis/groups',
   'synopsis/roles',
+  'synopsis/rollups',
   'synopsis/soundness',
 ]
