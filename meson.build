@@ -56,6 +56,7 @@ foreach name : [
   'libmicrohttpd',
   'libnghttp2',
   'libpq',
+  'libssl',
   'libxxhash',
   'libzstd',
   'rdkafka',

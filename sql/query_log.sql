@@ -38,6 +38,9 @@ CREATE TABLE gobble.query_record (
     cache_hits bigint,
     cache_misses bigint,
     synopses jsonb,
+    workers integer,
+    task_retries bigint,
+    worker_shares jsonb,
     PRIMARY KEY (tenant_id, number)
 );
 CREATE INDEX query_record_by_time ON gobble.query_record (started_at);
@@ -50,7 +53,8 @@ SELECT t.name AS tenant, d.name AS dataset, q.number, q.started_at, q.login, q.q
        q.segments_total, q.segments_after_time, q.segments_after_partition,
        q.segments_after_synopsis, q.segments_settled, q.segments_opened,
        q.row_groups_total, q.row_groups_opened, q.row_groups_matched, q.rows_matched,
-       q.logical_bytes, q.bytes_read, q.object_requests, q.cache_hits, q.cache_misses, q.synopses
+       q.logical_bytes, q.bytes_read, q.object_requests, q.cache_hits, q.cache_misses, q.synopses,
+       q.workers, q.task_retries, q.worker_shares
 FROM gobble.query_record q
 JOIN gobble.tenant t ON t.id = q.tenant_id
 LEFT JOIN gobble.dataset d ON d.id = q.dataset_id;

@@ -62,10 +62,11 @@ BEGIN ATOMIC
 END;
 
 CREATE FUNCTION gobble.scan_workers(at_time timestamptz)
-RETURNS TABLE (host text, port integer, secret text)
+RETURNS TABLE (host text, port integer, secret text, uses_tls boolean, threads integer,
+               cache_id bigint)
 LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT w.host, w.port, w.secret
+    SELECT w.host, w.port, w.secret, w.uses_tls, w.threads, w.cache_id
     FROM gobble.worker w
     WHERE w.lease_until > at_time
     ORDER BY w.started_at DESC;

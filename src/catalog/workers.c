@@ -4,16 +4,18 @@ bool catalog_announce_worker(GbCatalog *catalog, GbArena *arena, const GbLease *
                              int64_t *erasures, GbError *error)
 {
     GbParams params = PARAMS(param_string(lease->address.host), param_integer(lease->address.port),
-                             param_string(lease->secret), param_bigint(lease->erasures));
-    return catalog_query_integer(catalog, arena, "SELECT gobble.announce_worker($1, $2, $3, $4)",
+                             param_string(lease->secret), param_boolean(lease->uses_tls),
+                             param_integer((int32_t)lease->threads),
+                             param_bigint((int64_t)lease->cache_id), param_bigint(lease->erasures));
+    return catalog_query_integer(catalog, arena,
+                                 "SELECT gobble.announce_worker($1, $2, $3, $4, $5, $6, $7)",
                                  params, erasures, error);
 }
 
 bool catalog_retire_worker(GbCatalog *catalog, const GbLease *lease, GbError *error)
 {
-    GbParams params = PARAMS(param_string(lease->address.host), param_integer(lease->address.port),
-                             param_string(lease->secret));
-    return catalog_execute(catalog, "SELECT gobble.retire_worker($1, $2, $3)", params, error);
+    return catalog_execute(catalog, "SELECT gobble.retire_worker($1)",
+                           PARAMS(param_string(lease->secret)), error);
 }
 
 bool catalog_cacheable_keys(GbCatalog *catalog, GbArena *arena, GbResult *keys, GbError *error)

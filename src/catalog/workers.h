@@ -9,8 +9,11 @@
 #define GB_WORKER_ANNOUNCE_INTERVAL GB_SECOND
 
 typedef struct {
-    GbAddress address;
+    GbAddress address; /* an empty host is that from which it calls */
     const char *secret;
+    bool uses_tls;
+    size_t threads;
+    uint64_t cache_id;
     int64_t erasures; /* the instance's count when the worker last cleaned its caches */
 } GbLease;
 

@@ -10,23 +10,26 @@ static bool run(const GbInvocation *invocation, GbError *error)
     const GbInstance *instance = invocation->instance;
     const GbSettings *settings = &instance->settings;
     const char *login = role_begin(instance, GB_ROLE_WORKER, error);
-    GbAddress address;
-    if (!login || !address_parse(invocation->arena, settings_text(settings, GB_SETTING_LISTEN),
-                                 &address, error))
+    if (!login)
         return false;
 
     size_t threads = settings_number(settings, GB_SETTING_WORKER_THREADS);
     GbWorkerOptions options = {
         .catalog = login,
         .store = instance_store(instance),
-        .host = address.host,
-        .port = address.port,
+        .drain_timeout = (int64_t)settings_number(settings, GB_SETTING_DRAIN_TIMEOUT),
         .cache_folder = instance_cache(instance),
         .cache_bytes = settings_number(settings, GB_SETTING_CACHE_SIZE),
         .memory_bytes = settings_number(settings, GB_SETTING_WORKER_MEMORY),
         .threads = threads ? threads : parallel_core_count(),
     };
-    return worker_run(&options, error);
+
+    GbArena *arena = invocation->arena;
+    const char *advertise = settings_text(settings, GB_SETTING_ADVERTISE);
+    return address_parse(arena, settings_text(settings, GB_SETTING_LISTEN), &options.listen,
+                         error) &&
+           (!advertise || address_parse(arena, advertise, &options.advertise, error)) &&
+           worker_run(&options, error);
 }
 
 const GbCommand worker_command = {

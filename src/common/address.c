@@ -8,6 +8,12 @@
 
 #include "common/quantity.h"
 
+typedef union {
+    struct sockaddr any;
+    struct sockaddr_in four;
+    struct sockaddr_in6 six;
+} SocketAddress;
+
 bool address_parse(GbArena *arena, const char *text, GbAddress *address, GbError *error)
 {
     const char *colon = strrchr(text, ':');
@@ -36,11 +42,7 @@ const char *address_format(GbArena *arena, GbAddress address)
 static bool bind_and_listen(int listener, const struct addrinfo *place, uint16_t *port)
 {
     int on = 1;
-    union {
-        struct sockaddr any;
-        struct sockaddr_in four;
-        struct sockaddr_in6 six;
-    } bound = {.six = {0}};
+    SocketAddress bound = {.six = {0}};
     socklen_t size = sizeof(bound);
 
     if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
@@ -79,6 +81,22 @@ int address_listen(GbAddress *address, GbError *error)
     }
     freeaddrinfo(place);
     return listener;
+}
+
+GbListening address_listening(int listener)
+{
+    SocketAddress bound = {.six = {0}};
+    socklen_t size = sizeof(bound);
+    getsockname(listener, &bound.any, &size);
+
+    bool is_six = bound.any.sa_family == AF_INET6;
+    uint32_t four = ntohl(bound.four.sin_addr.s_addr);
+    if (is_six ? IN6_IS_ADDR_LOOPBACK(&bound.six.sin6_addr)
+               : four >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET)
+        return GB_LISTENS_ON_LOOPBACK;
+    if (is_six ? IN6_IS_ADDR_UNSPECIFIED(&bound.six.sin6_addr) : four == INADDR_ANY)
+        return GB_LISTENS_EVERYWHERE;
+    return GB_LISTENS_ON_ONE_ADDRESS;
 }
 
 bool address_accepts(GbAddress address)

@@ -19,5 +19,13 @@ const char *address_format(GbArena *arena, GbAddress address);
 /* Returns a listening socket, or -1. Port 0 is replaced by the one that was picked. */
 int address_listen(GbAddress *address, GbError *error);
 
+typedef enum {
+    GB_LISTENS_ON_LOOPBACK,
+    GB_LISTENS_ON_ONE_ADDRESS,
+    GB_LISTENS_EVERYWHERE,
+} GbListening;
+
+GbListening address_listening(int listener);
+
 /* Whether something accepts a connection there within a second. */
 bool address_accepts(GbAddress address);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/lru.h"
+#include "executor/merge/partials.h"
 #include "executor/plan.h"
 #include "query/task.h"
 #include "store/cache.h"
@@ -32,5 +33,7 @@ typedef struct {
 
     const GbTask *task;
     const GbPlan *plan;
-    GbLruEntry **blobs; /* held, one for each of the task's batches */
+    GbLruEntry **blobs;   /* held, one for each of the task's batches */
+    GbPartials *partials; /* if it merges, DuckDB reads these in place of the scan */
+    bool is_declined;
 } GbJob;

@@ -92,11 +92,11 @@ static bool renew_all(Leases *leases, GbArena *arena, GbError *error)
     return renewed;
 }
 
-void lease_keep(const char *login, GbAddress address, const GbWorker *worker)
+void lease_keep(const char *login, GbLease terms, const GbWorkerCaches *caches)
 {
     Leases leases = {
-        .caches = &worker->caches,
-        .terms = {.address = address, .secret = worker->secret},
+        .caches = caches,
+        .terms = terms,
         .catalogs = {.login = login, .start = tie_up, .stop = untie, .context = &leases},
     };
     catalog_set_open(&leases.catalogs);

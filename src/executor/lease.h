@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "common/address.h"
-#include "executor/session.h"
+#include "catalog/workers.h"
+#include "executor/job.h"
 
 /* Returns at shutdown, having given the lease up. */
-void lease_keep(const char *login, GbAddress address, const GbWorker *worker);
+void lease_keep(const char *login, GbLease terms, const GbWorkerCaches *caches);

@@ -1,13 +1,13 @@
 #include "executor/meter.h"
 
 #include "common/clock.h"
-#include "common/quantity.h"
 
 GbMeter *meter_create(GbArena *arena)
 {
     static _Atomic uint64_t last_serial;
     GbMeter *meter = ARENA_NEW(arena, GbMeter);
     meter->serial = ++last_serial;
+    meter->started_at = clock_monotonic();
     return meter;
 }
 
@@ -26,13 +26,5 @@ void meter_tick(GbMeter *meter)
 bool meter_check_bytes(const GbMeter *meter, const GbTask *task, uint64_t sealed_bytes,
                        GbError *error)
 {
-    if (task->max_bytes == 0 ||
-        task->spent_bytes + sealed_bytes + meter->hot_bytes <= task->max_bytes)
-        return true;
-
-    GbArena *arena = arena_create();
-    error_fill(error, GB_ERROR_QUOTA, "the query has reached the tenant's quota query_bytes, of %s",
-               quantity_format_size(arena, task->max_bytes));
-    arena_destroy(arena);
-    return error_hint(error, "Narrow it by event_time, or ask for fewer columns.");
+    return task_check_bytes(task, sealed_bytes + meter->hot_bytes, error);
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     uint64_t serial;
+    int64_t started_at; /* by clock_monotonic */
     _Atomic uint64_t cpu_time;
     _Atomic uint64_t hot_bytes;
     _Atomic uint64_t blocks_matched;

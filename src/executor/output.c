@@ -1,7 +1,5 @@
 #include "executor/output.h"
 
-#include <pthread.h>
-
 #include "common/limits.h"
 
 /* Small enough that the backend starts on the first rows while the next are encoded. */
@@ -11,8 +9,6 @@ struct GbOutput {
     const GbPlan *plan;
     GbScan *scan;
     _Atomic int64_t rows_seen; /* sent, or skipped for the offset */
-
-    pthread_mutex_t sending;
     GbChannel *channel;
 };
 
@@ -22,7 +18,6 @@ GbOutput *output_create(GbArena *arena, const GbPlan *plan, GbScan *scan, GbChan
     output->plan = plan;
     output->scan = scan;
     output->channel = channel;
-    pthread_mutex_init(&output->sending, NULL);
     return output;
 }
 
@@ -48,24 +43,22 @@ static GbRows apply_limit(GbOutput *output, GbArena *arena, GbRows rows)
     return (GbRows){count, kept};
 }
 
-static bool send_rows(GbOutput *output, GbBuffer *message, size_t row_count, GbBytes rows,
-                      GbError *error)
+static bool send_rows(GbOutput *output, GbBuffer *message, uint64_t origin, size_t row_count,
+                      GbBytes rows, GbError *error)
 {
     GbTaskStats stats = scan_stats(output->scan);
     message->length = 0;
     size_t start = message_start(message, GB_MESSAGE_ROWS);
     stats_encode(message, &stats);
+    buffer_put_varint(message, origin);
     buffer_put_varint(message, row_count);
     buffer_append_bytes(message, rows);
     message_finish(message, start);
-
-    pthread_mutex_lock(&output->sending);
-    bool sent = channel_send(output->channel, buffer_bytes(message), error);
-    pthread_mutex_unlock(&output->sending);
-    return sent;
+    return channel_send(output->channel, buffer_bytes(message), error);
 }
 
-static bool send_chunk(GbOutput *output, GbArena *arena, GbChunk chunk, GbError *error)
+static bool send_chunk(GbOutput *output, GbArena *arena, GbChunk chunk, uint64_t origin,
+                       GbError *error)
 {
     const GbExprList *outputs = &output->plan->outputs;
     GbBuffer message = {.arena = arena};
@@ -79,13 +72,14 @@ static bool send_chunk(GbOutput *output, GbArena *arena, GbChunk chunk, GbError 
                 datum_encode(&rows, type, vector_row(&chunk.columns[i], type, row));
             }
         }
-        if (!send_rows(output, &message, row - first, buffer_bytes(&rows), error))
+        if (!send_rows(output, &message, origin, row - first, buffer_bytes(&rows), error))
             return false;
     }
     return true;
 }
 
-bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, GbError *error)
+bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, uint64_t origin,
+                  GbError *error)
 {
     const GbPlan *plan = output->plan;
     GbSource source = {.arena = scratch, .columns = results.columns};
@@ -97,5 +91,5 @@ bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, GbError *
     rows = apply_limit(output, scratch, rows);
 
     GbChunk chunk = {rows.count, evaluate_list(&source, &plan->outputs, rows, error)};
-    return chunk.columns && send_chunk(output, scratch, chunk, error);
+    return chunk.columns && send_chunk(output, scratch, chunk, origin, error);
 }

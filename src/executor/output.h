@@ -8,8 +8,9 @@ typedef struct GbOutput GbOutput;
 
 GbOutput *output_create(GbArena *arena, const GbPlan *plan, GbScan *scan, GbChannel *channel);
 
-/* Blocks for as long as the backend does not read. */
-bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, GbError *error);
+/* Blocks for as long as the backend does not read. Only a stream's rows have an origin. */
+bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, uint64_t origin,
+                  GbError *error);
 
 /* Whether the limit has been reached. */
 bool output_is_complete(GbOutput *output);

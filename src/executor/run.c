@@ -25,7 +25,7 @@ static void stream_rows(void *context, size_t index, size_t lane)
     while (scan_read(reader, &chunk)) {
         GbError error;
         arena_reset(scratch);
-        if (!output_write(stream->output, scratch, chunk, &error))
+        if (!output_write(stream->output, scratch, chunk, scan_reader_origin(reader), &error))
             scan_fail(stream->scan, &error);
     }
 
@@ -60,15 +60,16 @@ static bool run_stream(void *context, GbError *error)
     return succeeded;
 }
 
-static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *channel,
-                     GbTaskStats *stats, GbError *error)
+static bool run_plan(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
+                     GbError *error)
 {
     GbScan *scan = scan_open(job, error);
     if (!scan)
         return false;
 
+    job->is_declined = job->task->most_rows > 0 && scan_rows_ahead(scan) > job->task->most_rows;
     Stream stream = {job, engine, scan, output_create(job->arena, job->plan, scan, channel)};
-    if (!priority_run(scan_is_long(scan), run_stream, &stream, error))
+    if (!job->is_declined && !priority_run(scan_is_long(scan), run_stream, &stream, error))
         scan_fail(scan, error);
 
     bool succeeded = scan_succeeded(scan, error);
@@ -77,15 +78,45 @@ static bool run_plan(const GbJob *job, GbEngineSession *engine, GbChannel *chann
     return succeeded;
 }
 
+static bool run_merge(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
+                      GbError *error)
+{
+    job->partials = ARENA_NEW(job->arena, GbPartials);
+    *job->partials = (GbPartials){.split = split_plan(job->arena, job->plan), .channel = channel};
+    if (!failpoint("worker.merge", error) || !partials_request(job->partials, job->arena, error))
+        return false;
+
+    bool succeeded = run_plan(job, engine, channel, stats, error);
+    partials_skip_rest(job->partials);
+    return succeeded;
+}
+
+/* From here on it is an ordinary task, of the partial query. */
+static bool take_part(GbJob *job, GbError *error)
+{
+    GbTask *part = ARENA_NEW(job->arena, GbTask);
+    *part = *job->task;
+    part->query = split_plan(job->arena, job->plan).partial;
+
+    job->task = part;
+    job->plan = plan_query(job->arena, &part->query, rollups_may_serve(job), error);
+    return job->plan != NULL;
+}
+
 bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
              GbError *error)
 {
-    job->plan = plan_query(job->arena, &job->task->query, rollups_may_serve(job), error);
-    if (!job->plan)
+    GbTaskStage stage = job->task->stage;
+    bool for_rollups = stage == GB_STAGE_WHOLE && rollups_may_serve(job);
+    job->plan = plan_query(job->arena, &job->task->query, for_rollups, error);
+    if (!job->plan || (stage == GB_STAGE_PART && !take_part(job, error)))
         return false;
+    if (stage == GB_STAGE_MERGE)
+        return run_merge(job, engine, channel, stats, error);
 
     bool succeeded = hot_gather(job, channel, error) && failpoint("worker.task", error) &&
-                     (run_plan(job, engine, channel, stats, error) || name_the_way_out(error));
+                     (run_plan(job, engine, channel, stats, error) || name_the_way_out(error)) &&
+                     failpoint("worker.scanned", error);
     hot_release(job);
     return succeeded;
 }

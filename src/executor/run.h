@@ -3,6 +3,6 @@
 
 #include "executor/duckdb/engine.h"
 
-/* Fills in the job's plan and blobs, sends the rows, and gives the final stats. */
+/* Fills in the rest of the job, sends the rows unless it declines, and gives the final stats. */
 bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStats *stats,
              GbError *error);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #include "common/log.h"
 #include "executor/run.h"
@@ -15,6 +14,8 @@ enum {
     MAX_TASKS_WITH_OWN_MEMORY = 32,
 };
 
+#define STRANGER_PATIENCE GB_MINUTE
+
 struct GbSession {
     GbArena *arena;
     const GbWorker *worker;
@@ -22,11 +23,15 @@ struct GbSession {
     GbChannel channel;
     GbIo io;
     pthread_t thread;
+    int64_t started_at;
+    atomic_bool is_trusted;
+    atomic_bool is_busy;
     atomic_bool ended;
 };
 
-static bool run_task(GbSession *session, GbArena *arena, GbBytes message, GbTaskStats *stats,
-                     GbError *error)
+/* Gives the kind of the last message. */
+static GbMessageKind run_task(GbSession *session, GbArena *arena, GbBytes message,
+                              GbTaskStats *stats, GbError *error)
 {
     const GbWorker *worker = session->worker;
     session->io.bytes_read = 0;
@@ -43,17 +48,21 @@ static bool run_task(GbSession *session, GbArena *arena, GbBytes message, GbTask
     meter_tick(job.meter);
     job.task = task_decode(arena, message, worker->secret, clock_now(), error);
     if (!job.task)
-        return false;
+        return GB_MESSAGE_ERROR;
+    session->is_trusted = true;
 
     size_t most = job.task->max_memory ? MAX_TASKS_WITH_OWN_MEMORY : MAX_TASKS;
     job.share = turns_join(worker->turns, job.task->tenant_id, most);
-    if (!job.share)
-        return error_set(error, GB_ERROR_BUSY, "the tenant has %zu scans running in a worker",
-                         most);
+    if (!job.share) {
+        error_fill(error, GB_ERROR_BUSY, "the tenant has %zu scans running in a worker", most);
+        return GB_MESSAGE_ERROR;
+    }
 
     bool succeeded = run_job(&job, session->engine, &session->channel, stats, error);
     turns_leave(job.share);
-    return succeeded;
+    if (!succeeded)
+        return GB_MESSAGE_ERROR;
+    return job.is_declined ? GB_MESSAGE_DECLINED : GB_MESSAGE_DONE;
 }
 
 /* Faults of the query itself are the user's to see; the others are the operator's too. */
@@ -70,12 +79,14 @@ static void answer_task(GbSession *session, GbArena *arena)
         return;
 
     GbTaskStats stats;
-    bool succeeded = run_task(session, arena, message, &stats, &error);
+    session->is_busy = true;
+    GbMessageKind outcome = run_task(session, arena, message, &stats, &error);
+    bool succeeded = outcome != GB_MESSAGE_ERROR;
     if (session->channel.broken || session->io.canceled)
         return;
 
     GbBuffer reply = {.arena = arena};
-    size_t start = message_start(&reply, succeeded ? GB_MESSAGE_DONE : GB_MESSAGE_ERROR);
+    size_t start = message_start(&reply, outcome);
     if (succeeded)
         stats_encode(&reply, &stats);
     else
@@ -93,11 +104,12 @@ static void *serve(void *argument)
     while (!session->channel.broken && !session->io.canceled) {
         GbArena *arena = arena_create();
         answer_task(session, arena);
+        session->is_busy = false;
         arena_destroy(arena);
     }
 
     session->ended = true;
-    shutdown(session->channel.socket, SHUT_RDWR);
+    shutdown(session->channel.wire.socket, SHUT_RDWR);
     return NULL;
 }
 
@@ -107,7 +119,10 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
     GbSession *session = ARENA_NEW(arena, GbSession);
     session->arena = arena;
     session->worker = worker;
-    session->channel.socket = socket;
+    session->started_at = clock_monotonic();
+    session->channel = (GbChannel){.wire.socket = socket, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (worker->uses_tls)
+        wire_encrypt(&session->channel.wire, worker->secret, true);
     session->engine = engine_connect(arena, worker->engine, error);
 
     if (session->engine) {
@@ -118,7 +133,7 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
         error_from_errno(error, "cannot start a thread");
         engine_disconnect(session->engine);
     }
-    close(socket);
+    wire_close(&session->channel.wire);
     arena_destroy(arena);
     return NULL;
 }
@@ -126,8 +141,21 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
 void session_cancel(GbSession *session)
 {
     session->io.canceled = true;
-    shutdown(session->channel.socket, SHUT_RDWR);
+    shutdown(session->channel.wire.socket, SHUT_RDWR);
     engine_interrupt(session->engine);
+}
+
+void session_tend(GbSession *session)
+{
+    if (!session->is_trusted && clock_monotonic() - session->started_at > STRANGER_PATIENCE)
+        session_cancel(session);
+    else if (session->is_busy)
+        channel_pulse(&session->channel);
+}
+
+bool session_is_busy(const GbSession *session)
+{
+    return session->is_busy;
 }
 
 bool session_has_ended(const GbSession *session)
@@ -139,6 +167,6 @@ void session_destroy(GbSession *session)
 {
     pthread_join(session->thread, NULL);
     engine_disconnect(session->engine);
-    close(session->channel.socket);
+    wire_close(&session->channel.wire);
     arena_destroy(session->arena);
 }

@@ -6,6 +6,7 @@
 /* What all sessions share. */
 typedef struct {
     const char *secret;
+    bool uses_tls;
     size_t threads;
     GbEngine *engine;
     GbTurns *turns;
@@ -19,6 +20,15 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error);
 
 /* Hangs up, and abandons the task under way, if any. */
 void session_cancel(GbSession *session);
+
+/*
+ * To be called every GB_PULSE_INTERVAL or so. Tells the backend that its task is still running, and
+ * hangs up on a peer that has long failed to show a task signed with the secret.
+ */
+void session_tend(GbSession *session);
+
+/* Whether it has a task that it has not answered yet. */
+bool session_is_busy(const GbSession *session);
 
 /* Whether its thread has ended, so that session_destroy will not wait. */
 bool session_has_ended(const GbSession *session);

@@ -5,6 +5,7 @@
 #include <utils/syscache.h>
 #include <utils/timestamp.h>
 
+#include "common/address.h"
 #include "common/clock.h"
 #include "postgres/datum.h"
 #include "postgres/statement.h"
@@ -148,11 +149,16 @@ GbWorkerAddresses dataset_workers(GbArena *arena, const GbDataset *dataset)
     size_t count = statement_run_on_latest(&statement, dataset->owner, &now);
     GbWorkerAddresses workers = {ARENA_ARRAY(arena, GbWorkerAddress, count), count, count};
     for (size_t row = 0; row < count; row++) {
-        workers.items[row] = (GbWorkerAddress){
-            .host = bytes_cell(arena, row, 1).data,
-            .port = DatumGetInt32(datum_cell(row, 2)),
-            .secret = bytes_cell(arena, row, 3).data,
-        };
+        GbWorkerAddress *worker = &workers.items[row];
+        worker->port = DatumGetInt32(datum_cell(row, 2));
+        worker->uses_tls = DatumGetBool(datum_cell(row, 4));
+        worker->threads = DatumGetUInt32(datum_cell(row, 5));
+        worker->cache_id = (uint64)integer_cell(row, 6);
+
+        GbAddress address = {bytes_cell(arena, row, 1).data, (uint16)worker->port};
+        strlcpy(worker->host, address.host, sizeof(worker->host));
+        strlcpy(worker->name, address_format(arena, address), sizeof(worker->name));
+        strlcpy(worker->secret, bytes_cell(arena, row, 3).data, sizeof(worker->secret));
     }
     SPI_finish();
     return workers;

@@ -25,11 +25,27 @@ typedef struct {
     int64 bytes;
 } GbTotals;
 
+enum {
+    GB_HOST_ROOM = 256,
+    GB_SECRET_ROOM = 128,
+};
+
+/* It points to nothing, so a copy lasts. */
 typedef struct {
-    const char *host;
+    char host[GB_HOST_ROOM];
     int port;
-    const char *secret;
+    char name[GB_HOST_ROOM + sizeof("[]:65535")];
+    char secret[GB_SECRET_ROOM];
+    bool uses_tls;
+    uint32 threads;
+    uint64 cache_id;
 } GbWorkerAddress;
+
+/* One that has restarted is another. */
+static inline bool is_same_worker(const GbWorkerAddress *a, const GbWorkerAddress *b)
+{
+    return strcmp(a->secret, b->secret) == 0;
+}
 
 typedef GB_ARRAY(GbSegmentRef) GbSegmentRefs;
 typedef GB_ARRAY(GbBatchRef) GbBatchRefs;

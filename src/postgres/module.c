@@ -4,7 +4,7 @@
  *   access/     privileges, row filters and quotas
  *   translate/  which expressions workers evaluate exactly as PostgreSQL does, and how
  *   plan/       paths and estimates; the outcome is a GbScanSpec in the plan
- *   scan/       the catalog read, the conversation with a worker, EXPLAIN and ANALYZE
+ *   scan/       the catalog read, the conversations with workers, EXPLAIN and ANALYZE
  *   observe/    its entry in the query log
  *
  * INSERT, COPY and DELETE are in write/.
@@ -48,6 +48,9 @@ Datum gobble_wrapper_handler(PG_FUNCTION_ARGS)
     routine->IterateForeignScan = scan_iterate;
     routine->ReScanForeignScan = scan_stop;
     routine->EndForeignScan = scan_end;
+    routine->IsForeignPathAsyncCapable = scan_may_overlap;
+    routine->ForeignAsyncRequest = scan_request_row;
+    routine->ForeignAsyncConfigureWait = scan_await_row;
     routine->ExplainForeignScan = scan_explain;
     routine->AnalyzeForeignTable = scan_analyze;
 

@@ -13,6 +13,7 @@ List *spec_to_list(const GbScanSpec *spec)
         makeBoolean(spec->aggregates),
         spec->group_keys,
         spec->having,
+        makeInteger(spec->partial_groups),
         spec->outputs,
         spec->raw_paths,
         spec->sort_keys,
@@ -42,6 +43,7 @@ GbScanSpec spec_from_list(List *list)
     spec.aggregates = ((Boolean *)list_nth(list, next++))->boolval;
     spec.group_keys = list_nth(list, next++);
     spec.having = list_nth(list, next++);
+    spec.partial_groups = ((Integer *)list_nth(list, next++))->ival;
     spec.outputs = list_nth(list, next++);
     spec.raw_paths = list_nth(list, next++);
     spec.sort_keys = list_nth(list, next++);

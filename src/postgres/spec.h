@@ -22,6 +22,7 @@ typedef struct {
     bool aggregates;
     List *group_keys;
     List *having;
+    int partial_groups; /* an estimate of the rows that each part would return, if it is spread */
 
     List *outputs;   /* columns or, when it aggregates, group keys and aggregates */
     List *raw_paths; /* Strings; if there are any, `raw` holds only what lies at these paths */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'assign.c',
   'bucket.c',
   'expr.c',
   'expr_codec.c',
@@ -8,5 +9,6 @@ core_sources += files(
   'query.c',
   'task.c',
   'task_codec.c',
+  'wire.c',
   'zone.c',
 )

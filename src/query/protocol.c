@@ -25,7 +25,7 @@ bool message_read_header(GbBytes header, GbMessageKind *kind, size_t *body_size,
     uint8_t number = cursor_u8(&cursor);
     *body_size = cursor_u32(&cursor);
 
-    if (cursor.failed || number < GB_MESSAGE_TASK || number > GB_MESSAGE_ERROR)
+    if (cursor.failed || number < GB_MESSAGE_TASK || number > GB_MESSAGE_PULSE)
         return error_set(error, GB_ERROR_UNAVAILABLE,
                          "the peer does not speak the worker protocol");
     if (*body_size > MAX_BODY_SIZE)

@@ -1,28 +1,41 @@
 /*
- * The conversation between a backend and a worker, over one TCP connection for each running scan.
+ * The conversation between a backend and a worker, over one TCP connection for each running task.
  *
  *   backend                       worker
  *   TASK               ---->
- *                      <----      NEED     only if it lacks some of the task's hot batches
+ *                      <----      NEED     if it lacks some of the task's hot batches, or merges
  *   BATCH, for each    ---->
+ *   or PARTIAL, many   ---->
  *                      <----      ROWS     any number of times
- *                      <----      DONE or ERROR
+ *                      <----      DONE, DECLINED or ERROR
  *
- * After DONE the connection takes another task. Closing it, at any point, cancels the task.
+ * A worker sends PULSE now and then while it has a task, which tells a long one from a stalled one.
+ * After DONE or DECLINED the connection takes another task. Closing it cancels the task.
  * This file only makes and reads messages; each side does its own waiting.
  */
 #pragma once
 
+#include "common/clock.h"
 #include "common/error.h"
 #include "query/task.h"
+
+#define GB_PULSE_INTERVAL (250 * GB_MILLISECOND)
 
 typedef enum {
     GB_MESSAGE_TASK = 1,
     GB_MESSAGE_NEED,  /* varints: indexes into the task's batches */
     GB_MESSAGE_BATCH, /* the blob, in the order asked for */
-    GB_MESSAGE_ROWS,  /* stats, a varint count of rows, then each row's outputs as datums */
-    GB_MESSAGE_DONE,  /* stats */
+
+    /*
+     * Stats, two varints, then each row's outputs as datums. The first varint numbers the block or
+     * batch that a stream's rows come from, and the second counts them.
+     */
+    GB_MESSAGE_ROWS,
+    GB_MESSAGE_DONE, /* stats */
     GB_MESSAGE_ERROR,
+    GB_MESSAGE_DECLINED, /* stats; it would have had to read more than the task's most_rows */
+    GB_MESSAGE_PARTIAL,  /* a varint count, and that many rows of a part; the last one is empty */
+    GB_MESSAGE_PULSE,
 } GbMessageKind;
 
 enum {

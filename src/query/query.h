@@ -34,6 +34,12 @@ typedef struct {
 /* Every field that the query reads, once each. */
 GbFieldList query_fields(GbArena *arena, const GbQuery *query);
 
+/* Whether it neither groups nor sorts, so that each row goes out as it is found. */
+bool query_streams(const GbQuery *query);
+
+/* The limit and the offset together, or GB_NO_LIMIT. */
+int64_t query_last_row(const GbQuery *query);
+
 static inline GbField event_id_field(void)
 {
     return (GbField){bytes_of(GB_PATH_EVENT_ID), GB_READ_BIGINT};

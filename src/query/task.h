@@ -1,6 +1,7 @@
 /* A task: a query, with the segments and hot batches that its snapshot and its rights give it. */
 #pragma once
 
+#include "common/error.h"
 #include "common/extent.h"
 #include "common/runs.h"
 #include "query/query.h"
@@ -11,6 +12,12 @@ typedef struct {
     GbBytes summary;
 } GbFieldSummary;
 
+/* Some of a segment's blocks, by their places in the order of assign.h. Zeroed, it is all. */
+typedef struct {
+    uint64_t first;
+    uint64_t count;
+} GbBlockSlice;
+
 typedef struct {
     int64_t id;
     const char *key;          /* of the Parquet object, relative to the store */
@@ -18,6 +25,7 @@ typedef struct {
     GbExtent index;           /* the part of the Parquet object that locates all others */
     uint64_t row_count;
     uint64_t block_count;
+    GbBlockSlice slice;
     int64_t min_time;
     int64_t max_time;
     GbBytes partition; /* see partition/partition.h; not sent to workers */
@@ -47,6 +55,14 @@ static inline GbRun batch_event_ids(const GbBatchRef *batch)
 
 typedef GB_ARRAY(int64_t) GbTenantIds;
 
+/* The last two are the halves of a query that groups or sorts: see executor/merge/split.h. */
+typedef enum {
+    GB_STAGE_WHOLE,
+    GB_STAGE_PART,
+    GB_STAGE_MERGE, /* has no sources */
+    GB_STAGE_COUNT,
+} GbTaskStage;
+
 typedef struct {
     int64_t tenant_id;
     GbTenantIds former_ids; /* under which it has objects from before a recovery */
@@ -54,12 +70,23 @@ typedef struct {
     uint64_t max_bytes;
     uint64_t spent_bytes; /* by the query's earlier tasks */
 
+    GbTaskStage stage;
+    uint64_t most_rows; /* decline it if pruning leaves more than these to read; 0 for any */
+
     bool pruning; /* whether anything may be skipped, or settled without being read */
     GbQuery query;
     GB_ARRAY(GbSegmentRef) segments;
     GB_ARRAY(GbBatchRef) batches;
     GbHiddenEvents hidden;
 } GbTask;
+
+/* In its batches and whole segments. */
+uint64_t task_row_count(const GbTask *task);
+
+GbTask task_without_sources(const GbTask *task);
+
+/* Fails if reading so many bytes takes the query past the tenant's quota. */
+bool task_check_bytes(const GbTask *task, uint64_t bytes, GbError *error);
 
 /* Whether an object lies in the namespace of the task's tenant. */
 bool task_owns_key(const GbTask *task, const char *key);
@@ -92,6 +119,8 @@ typedef struct {
     uint64_t cache_hits;   /* extents that the range cache had, */
     uint64_t cache_misses; /* and that it had to fetch */
     uint64_t cpu_time;
+    uint64_t wall_time;
+    uint64_t rows_read; /* in those batches and blocks */
     GbSynopsisEffect effects[GB_MAX_SYNOPSIS_KINDS];
 } GbTaskStats;
 
@@ -99,3 +128,4 @@ typedef struct {
 typedef uint64_t GbTaskCounters[sizeof(GbTaskStats) / sizeof(uint64_t)];
 
 void stats_add(GbTaskStats *total, const GbTaskStats *more);
+void stats_subtract(GbTaskStats *total, const GbTaskStats *less);

@@ -7,7 +7,7 @@
 
 enum {
     /* Of everything in protocol.h. Both ends must have the same. */
-    PROTOCOL_VERSION = 3,
+    PROTOCOL_VERSION = 5,
 };
 
 static void encode_optional(GbBuffer *out, const GbExpr *expr)
@@ -86,6 +86,8 @@ static void encode_segment(GbBuffer *out, const GbSegmentRef *segment)
     extent_encode(out, segment->index);
     buffer_put_varint(out, segment->row_count);
     buffer_put_varint(out, segment->block_count);
+    buffer_put_varint(out, segment->slice.first);
+    buffer_put_varint(out, segment->slice.count);
     buffer_put_signed(out, segment->min_time);
     buffer_put_signed(out, segment->max_time);
 
@@ -105,6 +107,8 @@ static GbSegmentRef decode_segment(GbArena *arena, GbCursor *cursor)
     segment.index = extent_decode(cursor);
     segment.row_count = cursor_varint(cursor);
     segment.block_count = cursor_below(cursor, segment.row_count + 1);
+    segment.slice.first = cursor_below(cursor, segment.block_count + 1);
+    segment.slice.count = cursor_below(cursor, segment.block_count - segment.slice.first + 1);
     segment.min_time = cursor_signed(cursor);
     segment.max_time = cursor_signed(cursor);
 
@@ -151,6 +155,8 @@ static void encode_signed_part(GbBuffer *out, const GbTask *task)
     buffer_put_varint(out, task->max_bytes);
     buffer_put_varint(out, task->spent_bytes);
 
+    buffer_put_varint(out, task->stage);
+    buffer_put_varint(out, task->most_rows);
     buffer_put_u8(out, task->pruning);
     query_encode(out, &task->query);
 
@@ -190,6 +196,8 @@ static GbTask *decode_signed_part(GbArena *arena, GbCursor *cursor)
     task->max_bytes = cursor_varint(cursor);
     task->spent_bytes = cursor_varint(cursor);
 
+    task->stage = (GbTaskStage)cursor_below(cursor, GB_STAGE_COUNT);
+    task->most_rows = cursor_varint(cursor);
     task->pruning = cursor_u8(cursor);
     task->query = query_decode(arena, cursor);
     for (size_t left = cursor_count(cursor); left > 0; left--)

@@ -76,12 +76,21 @@ def test_worker_killed_before_the_first_row_costs_a_retry(instance, connection):
     assert instance.failpoints.reached("worker.task")
 
 
-def test_worker_killed_after_the_first_row_is_a_clear_error(instance, connection):
+def test_worker_killed_amid_a_stream_repeats_no_row(instance, connection):
+    with connection.transaction():
+        connection.execute("DECLARE c CURSOR FOR SELECT n, m FROM big")
+        rows = connection.execute("FETCH 3000 FROM c").fetchall()
+        instance.kill("worker")
+        rows += connection.execute("FETCH ALL FROM c").fetchall()
+    assert sorted(n for n, _ in rows) == list(range(1, ROWS + 1))
+
+
+def test_only_worker_killed_amid_sorted_rows_is_a_clear_error(instance, connection):
     with (
         pytest.raises(psycopg.OperationalError, match="Run the query again"),
         connection.transaction(),
     ):
-        connection.execute("DECLARE c CURSOR FOR SELECT m FROM big; FETCH c")
+        connection.execute("DECLARE c CURSOR FOR SELECT m FROM big ORDER BY n; FETCH c")
         instance.kill("worker")
         connection.execute("MOVE ALL IN c")
     assert count(connection) == ROWS

@@ -187,7 +187,7 @@ static bool drain(duckdb_result *result, const GbPlan *plan, GbOutput *output, G
             break;
 
         arena_reset(arena);
-        written = output_write(output, arena, chunk_from_duckdb(arena, plan, chunk), error);
+        written = output_write(output, arena, chunk_from_duckdb(arena, plan, chunk), 0, error);
         duckdb_destroy_data_chunk(&chunk);
     }
     arena_destroy(arena);
@@ -216,8 +216,10 @@ bool engine_run(GbEngineSession *session, const GbJob *job, GbScan *scan, GbOutp
     if (!follow_quota(session, job, error))
         return false;
 
-    const char *sql = statement_of_plan(job->arena, job->plan);
-    table_function_offer(job->plan, scan);
+    const char *sql = job->partials
+                          ? statement_of_merge(job->arena, job->plan, &job->partials->split)
+                          : statement_of_plan(job->arena, job->plan);
+    table_function_offer(job, scan);
 
     duckdb_prepared_statement statement = NULL;
     duckdb_pending_result pending = NULL;

@@ -5,12 +5,15 @@
 #include "executor/duckdb/statement.h"
 
 typedef struct {
-    const GbPlan *plan;
-    GbScan *scan;
+    const GbExprList *columns;
+    bool has_weights;
+    GbScan *scan; /* of no sources, and so of one thread, if there are partials */
+    GbPartials *partials;
 } Offer;
 
 typedef struct {
     GbArena *arena;
+    GbArena *scratch; /* only for partials */
     GbScanReader *reader;
     GbChunk chunk;
     size_t next_row;
@@ -19,35 +22,39 @@ typedef struct {
 /* DuckDB binds on the thread that prepares, and gives a table function no other way in. */
 static _Thread_local Offer offer;
 
-void table_function_offer(const GbPlan *plan, GbScan *scan)
+void table_function_offer(const GbJob *job, GbScan *scan)
 {
-    offer = (Offer){plan, scan};
+    GbPartials *partials = job->partials;
+    const GbExprList *columns = partials ? &partials->split.partial.outputs : &job->plan->columns;
+    offer = (Offer){columns, !partials && job->plan->weighted, scan, partials};
 }
 
-static size_t column_count(const GbPlan *plan)
+static size_t column_count(const Offer *bound)
 {
-    return plan->columns.count + plan->weighted;
+    return bound->columns->count + bound->has_weights;
 }
 
-static GbType column_type(const GbPlan *plan, size_t column)
+static GbType column_type(const Offer *bound, size_t column)
 {
-    return column < plan->columns.count ? plan->columns.items[column]->type : GB_TYPE_INTEGER;
+    return column < bound->columns->count ? bound->columns->items[column]->type : GB_TYPE_INTEGER;
 }
 
 static duckdb_type duckdb_type_of(GbType type)
 {
     if (type == GB_TYPE_TEXT || type == GB_TYPE_JSON)
         return DUCKDB_TYPE_VARCHAR;
+    if (type == GB_TYPE_WIDE)
+        return DUCKDB_TYPE_HUGEINT;
     return type == GB_TYPE_DOUBLE ? DUCKDB_TYPE_DOUBLE : DUCKDB_TYPE_BIGINT;
 }
 
 static void bind(duckdb_bind_info info)
 {
-    for (size_t i = 0; i < column_count(offer.plan); i++) {
+    for (size_t i = 0; i < column_count(&offer); i++) {
         char name[32];
         snprintf(name, sizeof(name), "c%zu", i);
         duckdb_logical_type type =
-            duckdb_create_logical_type(duckdb_type_of(column_type(offer.plan, i)));
+            duckdb_create_logical_type(duckdb_type_of(column_type(&offer, i)));
         duckdb_bind_add_result_column(info, name, type);
         duckdb_destroy_logical_type(&type);
     }
@@ -64,6 +71,7 @@ static void finish_thread(void *data)
 {
     ThreadState *state = data;
     scan_reader_destroy(state->reader);
+    arena_destroy(state->scratch);
     arena_destroy(state->arena);
 }
 
@@ -73,6 +81,7 @@ static void start_thread(duckdb_init_info info)
     GbArena *arena = arena_create();
     ThreadState *state = ARENA_NEW(arena, ThreadState);
     state->arena = arena;
+    state->scratch = bound->partials ? arena_create() : NULL;
     state->reader = scan_reader_create(bound->scan);
     duckdb_init_set_init_data(info, state, finish_thread);
 }
@@ -134,6 +143,34 @@ static void fill_nulls(duckdb_vector out, const GbVector *vector, size_t first, 
     }
 }
 
+/* Only partials have wide values, and they have no codes. */
+static void fill_column(duckdb_vector out, const GbVector *vector, GbType type, size_t first,
+                        size_t count)
+{
+    void *data = duckdb_vector_get_data(out);
+    if (duckdb_type_of(type) == DUCKDB_TYPE_VARCHAR)
+        fill_texts(data, vector, first, count);
+    else if (type == GB_TYPE_WIDE)
+        fill_numbers(data, vector, 2 * first, 2 * count);
+    else
+        fill_numbers(data, vector, first, count);
+    fill_nulls(out, vector, first, count);
+}
+
+static bool read_chunk(const Offer *bound, ThreadState *state)
+{
+    if (!bound->partials)
+        return scan_read(state->reader, &state->chunk);
+
+    GbError error;
+    arena_reset(state->scratch);
+    if (partials_read(bound->partials, state->scratch, &state->chunk, &error))
+        return state->chunk.row_count > 0;
+
+    scan_fail(bound->scan, &error);
+    return false;
+}
+
 static void produce(duckdb_function_info info, duckdb_data_chunk out)
 {
     const Offer *bound = duckdb_function_get_bind_data(info);
@@ -141,7 +178,7 @@ static void produce(duckdb_function_info info, duckdb_data_chunk out)
 
     if (state->next_row == state->chunk.row_count) {
         state->next_row = 0;
-        if (!scan_read(state->reader, &state->chunk)) {
+        if (!read_chunk(bound, state)) {
             GbError error;
             state->chunk.row_count = 0;
             if (!scan_succeeded(bound->scan, &error))
@@ -152,14 +189,9 @@ static void produce(duckdb_function_info info, duckdb_data_chunk out)
 
     size_t first = state->next_row;
     size_t count = GB_MIN(state->chunk.row_count - first, duckdb_vector_size());
-    for (size_t i = 0; i < column_count(bound->plan); i++) {
-        duckdb_vector column = duckdb_data_chunk_get_vector(out, i);
-        const GbVector *vector = &state->chunk.columns[i];
-        if (duckdb_type_of(column_type(bound->plan, i)) == DUCKDB_TYPE_VARCHAR)
-            fill_texts(duckdb_vector_get_data(column), vector, first, count);
-        else
-            fill_numbers(duckdb_vector_get_data(column), vector, first, count);
-        fill_nulls(column, vector, first, count);
+    for (size_t i = 0; i < column_count(bound); i++) {
+        fill_column(duckdb_data_chunk_get_vector(out, i), &state->chunk.columns[i],
+                    column_type(bound, i), first, count);
     }
     state->next_row += count;
     duckdb_data_chunk_set_size(out, count);

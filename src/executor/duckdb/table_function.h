@@ -7,5 +7,5 @@
 
 bool table_function_register(duckdb_connection connection, GbError *error);
 
-/* Makes this the scan of the statements that this thread prepares from now on. */
-void table_function_offer(const GbPlan *plan, GbScan *scan);
+/* The statements that this thread prepares from now on read this scan, or the job's partials. */
+void table_function_offer(const GbJob *job, GbScan *scan);

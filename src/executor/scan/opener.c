@@ -2,6 +2,7 @@
 
 #include "common/log.h"
 #include "executor/scan/rolled.h"
+#include "query/assign.h"
 #include "synopsis/kind.h"
 #include "synopsis/prune.h"
 
@@ -26,10 +27,16 @@ GbFieldList unit_fields(GbArena *arena, const GbPlan *plan, bool all_match)
     return fields;
 }
 
+/* Of the workers that share a segment, this one counts it, and settles it if summaries can. */
+static bool speaks_for(const GbSegmentRef *segment)
+{
+    return segment->slice.first == 0;
+}
+
 /* The log names only a query's first, as a lost group makes one of each member. */
 static void report_unusable(const GbJob *job, const GbSegmentRef *segment, GbTaskStats *stats)
 {
-    if (stats->unusable_synopses++ == 0) {
+    if (speaks_for(segment) && stats->unusable_synopses++ == 0) {
         log_warning("a query is slower, as a synopsis of %s is missing, damaged or too new",
                     segment->key);
         job->caches->suspect->tenant_id = job->task->tenant_id;
@@ -106,12 +113,15 @@ static bool prune_candidates(GbArena *arena, const GbJob *job, CandidateList *ca
             candidate.blocks = verdicts->blocks;
             if (verdicts->unusable)
                 report_unusable(job, candidate.segment, stats);
-            add_effects(stats, verdicts++);
+            if (speaks_for(candidate.segment))
+                add_effects(stats, verdicts);
+            verdicts++;
         }
         if (any_block_may_match(&candidate))
             candidates->items[kept++] = candidate;
+        else
+            stats->segments_pruned += speaks_for(candidate.segment);
     }
-    stats->segments_pruned += candidates->count - kept;
     candidates->count = kept;
     return true;
 }
@@ -218,11 +228,15 @@ static bool list_blocks(GbArena *arena, const GbJob *job, const Candidate *candi
                          candidate->segment->key);
     }
 
-    stats->segments_opened++;
-    stats->blocks_total += count;
+    if (speaks_for(candidate->segment)) {
+        stats->segments_opened++;
+        stats->blocks_total += count;
+    }
+
+    const bool *is_in_slice = assign_sliced_blocks(arena, candidate->segment);
     for (size_t block = 0; block < count; block++) {
         GbVerdict verdict = candidate->blocks ? candidate->blocks[block] : GB_MATCH_SOME;
-        if (verdict == GB_MATCH_NONE)
+        if (verdict == GB_MATCH_NONE || (is_in_slice && !is_in_slice[block]))
             continue;
 
         GbWorkUnit unit = {
@@ -251,13 +265,13 @@ bool open_segments(GbArena *arena, const GbJob *job, const GbSegmentRef *const *
         bool all_match = !filter || (job->task->pruning &&
                                      summary_verdict(arena, segment, filter) == GB_MATCH_ALL);
 
-        if (counts_suffice(arena, job, segment, all_match, stats)) {
+        if (!counts_suffice(arena, job, segment, all_match, stats)) {
+            ARRAY_PUSH(arena, &candidates, (Candidate){.segment = segment, .all_match = all_match});
+        } else if (speaks_for(segment)) {
             GbWorkUnit unit = {
                 .kind = GB_UNIT_OF_COUNTS, .all_match = all_match, .segment = segment};
             ARRAY_PUSH(arena, units, unit);
             stats->segments_settled++;
-        } else {
-            ARRAY_PUSH(arena, &candidates, (Candidate){.segment = segment, .all_match = all_match});
         }
     }
 

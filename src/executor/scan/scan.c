@@ -25,6 +25,7 @@ struct GbScanReader {
     GbArena *own_arena;
     GbArena *unit_arena;
     GbLruEntry *held; /* the index or the events behind the current unit */
+    uint64_t origin;
 };
 
 /* A unit, ready to be evaluated. */
@@ -65,6 +66,11 @@ bool scan_is_long(const GbScan *scan)
     return schedule_is_long(scan->schedule);
 }
 
+uint64_t scan_rows_ahead(const GbScan *scan)
+{
+    return schedule_rows_ahead(scan->schedule);
+}
+
 void scan_fail(GbScan *scan, const GbError *error)
 {
     pthread_mutex_lock(&scan->lock);
@@ -102,6 +108,17 @@ void scan_reader_destroy(GbScanReader *reader)
     lru_release(reader->held);
     arena_destroy(reader->unit_arena);
     arena_destroy(reader->own_arena);
+}
+
+uint64_t scan_reader_origin(const GbScanReader *reader)
+{
+    return reader->origin;
+}
+
+static uint64_t origin_of(const GbTask *task, const GbWorkUnit *unit)
+{
+    uint64_t source = unit->segment ? 1 + (uint64_t)(unit->segment - task->segments.items) : 0;
+    return source << 32 | unit->number;
 }
 
 /* Presents a segment as one row for each value of the only field that the query needs of it. */
@@ -299,6 +316,7 @@ static bool read_unit(GbScanReader *reader, GbChunk *chunk, bool *found, GbError
         return read_cells(reader, &unit, chunk, error);
 
     OpenUnit open;
+    reader->origin = origin_of(scan->job->task, &unit);
     bool chosen = choose_rows(reader, &unit, &open, error);
     schedule_filtered(scan->schedule);
     return chosen && (open.rows.count == 0 || build_columns(scan->job->plan, &open, chunk, error));

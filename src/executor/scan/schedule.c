@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "common/clock.h"
 #include "executor/hot.h"
 
 enum {
@@ -133,25 +134,32 @@ static bool unopened_segment_is_best(const GbSchedule *schedule)
     return rank >= leaders_threshold(schedule->leaders) && (!ready || rank > ready->rank);
 }
 
+static bool open_wave(GbSchedule *schedule, GbError *error)
+{
+    size_t count = GB_MIN(schedule->wave, schedule->unopened_count);
+    GbWorkList units = {0};
+    arena_reset(schedule->scratch);
+    bool opened = open_segments(schedule->scratch, schedule->job, schedule->unopened, count, &units,
+                                &schedule->stats, error);
+
+    for (size_t i = 0; i < units.count; i++)
+        add_ready(schedule, units.items[i]);
+    if (!opened)
+        return false;
+
+    sort_ready(schedule);
+    schedule->unopened += count;
+    schedule->unopened_count -= count;
+    schedule->wave = GB_MIN(schedule->wave * 2, WIDEST_WAVE);
+    return true;
+}
+
 /* Opens segments until the best unit of all is a ready one. */
 static bool open_waves(GbSchedule *schedule, GbError *error)
 {
     while (unopened_segment_is_best(schedule)) {
-        size_t count = GB_MIN(schedule->wave, schedule->unopened_count);
-        GbWorkList units = {0};
-        arena_reset(schedule->scratch);
-        bool opened = open_segments(schedule->scratch, schedule->job, schedule->unopened, count,
-                                    &units, &schedule->stats, error);
-
-        for (size_t i = 0; i < units.count; i++)
-            add_ready(schedule, units.items[i]);
-        if (!opened)
+        if (!open_wave(schedule, error))
             return false;
-
-        sort_ready(schedule);
-        schedule->unopened += count;
-        schedule->unopened_count -= count;
-        schedule->wave = GB_MIN(schedule->wave * 2, WIDEST_WAVE);
     }
     return true;
 }
@@ -201,7 +209,11 @@ static bool prefetch_window(GbSchedule *schedule, GbError *error)
 
 bool schedule_start(GbSchedule *schedule, size_t *threads, GbError *error)
 {
-    if (!open_waves(schedule, error))
+    /* A task that may be declined is judged by a full wave, though hot batches could go first. */
+    bool is_on_trial = schedule->job->task->most_rows > 0 && schedule->unopened_count > 0;
+    if (is_on_trial)
+        schedule->wave = WIDEST_WAVE;
+    if ((is_on_trial && !open_wave(schedule, error)) || !open_waves(schedule, error))
         return false;
 
     size_t units = schedule->unopened_count ? SIZE_MAX : GB_MAX(schedule->ready.count, 1);
@@ -223,8 +235,29 @@ bool schedule_is_long(const GbSchedule *schedule)
     return rows >= MANY_ROWS;
 }
 
+static uint64_t rows_to_read(const GbSchedule *schedule, const GbWorkUnit *unit)
+{
+    bool has_rows = unit->kind == GB_UNIT_OF_BLOCK || unit->kind == GB_UNIT_OF_HOT_BATCH;
+    return has_rows && unit_needs_reading(schedule->job->plan, unit) ? unit->rows.row_count : 0;
+}
+
+uint64_t schedule_rows_ahead(const GbSchedule *schedule)
+{
+    uint64_t hot = 0;
+    uint64_t sealed = 0;
+    for (size_t i = 0; i < schedule->ready.count; i++) {
+        const GbWorkUnit *unit = &schedule->ready.items[i];
+        *(unit->segment ? &sealed : &hot) += rows_to_read(schedule, unit);
+    }
+
+    size_t segments = schedule->job->task->segments.count;
+    size_t opened = segments - schedule->unopened_count;
+    return hot + (opened > 0 ? sealed * segments / opened : 0);
+}
+
 static void count_unit(GbSchedule *schedule, const GbWorkUnit *unit)
 {
+    schedule->stats.rows_read += rows_to_read(schedule, unit);
     if (unit->kind == GB_UNIT_OF_HOT_BATCH)
         schedule->stats.hot_rows += unit->rows.row_count;
     else if (unit->kind == GB_UNIT_OF_BLOCK && unit_needs_reading(schedule->job->plan, unit))
@@ -294,6 +327,7 @@ GbTaskStats schedule_stats(GbSchedule *schedule)
     const GbJob *job = schedule->job;
     meter_tick(job->meter);
     stats.cpu_time = job->meter->cpu_time;
+    stats.wall_time = (uint64_t)(clock_monotonic() - job->meter->started_at);
     stats.hot_bytes = job->meter->hot_bytes;
     stats.blocks_matched = job->meter->blocks_matched;
     stats.rows_matched = job->meter->rows_matched;

@@ -22,6 +22,9 @@ bool schedule_start(GbSchedule *schedule, size_t *threads, GbError *error);
 /* Whether the first wave has left many rows that must be read. */
 bool schedule_is_long(const GbSchedule *schedule);
 
+/* The rows that the first wave has left to be read, and as many again for the other segments. */
+uint64_t schedule_rows_ahead(const GbSchedule *schedule);
+
 /* Clears *found at the end. The caller releases the unit's index. */
 bool schedule_take(GbSchedule *schedule, GbWorkUnit *unit, bool *found, GbError *error);
 

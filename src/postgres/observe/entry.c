@@ -1,7 +1,14 @@
 #include "postgres/observe/entry.h"
 
+#include <math.h>
+
 #include "postgres/observe/spool.h"
 #include "synopsis/kind.h"
+
+static int thousandths(double fraction)
+{
+    return (int)lround(fraction * 1000);
+}
 
 static void append_outcome(GbBuffer *line, const GbLogEntry *entry)
 {
@@ -63,6 +70,29 @@ static void append_effects(GbBuffer *line, const GbSynopsisEffect *effects)
     buffer_put_u8(line, '}');
 }
 
+static void append_shares(GbBuffer *line, const GbShares *shares)
+{
+    List *taken = shares_taken(shares);
+    buffer_printf(line, ",\"workers\":%d,\"task_retries\":" UINT64_FORMAT, list_length(taken),
+                  shares->retries);
+
+    buffer_append_string(line, ",\"worker_shares\":[");
+    foreach_ptr (GbWorkerShare, share, taken) {
+        const GbTaskStats *stats = &share->stats;
+        buffer_printf(line,
+                      "%s{\"share\":%de-3,\"rows_read\":" UINT64_FORMAT
+                      ",\"bytes_read\":" UINT64_FORMAT ",\"busy_ms\":" UINT64_FORMAT
+                      "e-3,\"cpu_ms\":" UINT64_FORMAT "e-3,\"utilisation\":%de-3",
+                      share == linitial(taken) ? "" : ",",
+                      thousandths(share_of_rows(shares, share)), stats->rows_read,
+                      stats->bytes_read, stats->wall_time, stats->cpu_time,
+                      thousandths(share_utilisation(share)));
+        spool_append_text(line, "worker", share->worker);
+        buffer_put_u8(line, '}');
+    }
+    buffer_put_u8(line, ']');
+}
+
 void entry_spool(const GbLogEntry *entry, const GbScanFigures *figures)
 {
     GbBuffer line = {.arena = arena_create()};
@@ -82,6 +112,7 @@ void entry_spool(const GbLogEntry *entry, const GbScanFigures *figures)
     if (entry->shape.length > 0)
         buffer_append_bytes(&line, buffer_bytes(&entry->shape));
     append_figures(&line, figures);
+    append_shares(&line, &figures->shares);
     append_effects(&line, figures->worker.effects);
     buffer_put_u8(&line, '}');
 

@@ -66,7 +66,7 @@ static GbScanFigures total_figures(const GbWatch *watch)
     GbScanFigures total = {0};
     foreach_ptr (GbScanFigures, figures, watch->figures) {
         stats_add(&total.worker, &figures->worker);
-        stats_add(&total.worker, &figures->running);
+        stats_add(&total.worker, &figures->shares.total);
         total.segments += figures->segments;
         total.removed_by_time += figures->removed_by_time;
         total.removed_by_partition += figures->removed_by_partition;
@@ -82,9 +82,14 @@ static void end_watch(void *argument)
     dlist_delete(&watch->node);
     allowance_release(&watch->allowance);
 
+    if (!setting_query_log)
+        return;
+
     GbScanFigures figures = total_figures(watch);
-    if (setting_query_log)
-        entry_spool(&watch->entry, &figures);
+    figures.shares.memory = watch->state->es_query_cxt;
+    foreach_ptr (GbScanFigures, of_scan, watch->figures)
+        shares_add(&figures.shares, &of_scan->shares);
+    entry_spool(&watch->entry, &figures);
 }
 
 static void note_error(GbWatch *watch, int code, const char *message)

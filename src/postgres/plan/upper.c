@@ -66,6 +66,21 @@ static bool add_group_keys(GbStage *stage, const char *step, List *clauses)
     return true;
 }
 
+/* A part returns a row for each value under a distinct count or a percentile, in each group. */
+static int estimate_partial_groups(GbStage *stage, List *having, double groups, double rows)
+{
+    List *values = NIL;
+    Node *used = (Node *)list_make2(stage->spec.outputs, having);
+    foreach_ptr (Aggref, aggregate,
+                 pull_var_clause(used, PVC_INCLUDE_AGGREGATES | PVC_RECURSE_PLACEHOLDERS)) {
+        if (IsA(aggregate, Aggref) && (aggregate->aggdistinct || aggregate->aggdirectargs))
+            values = list_append_unique(values, linitial_node(TargetEntry, aggregate->args)->expr);
+    }
+
+    groups *= estimate_groups(&stage->planning->estimate, values, rows);
+    return (int)Min(Min(groups, rows), PG_INT32_MAX);
+}
+
 static bool push_grouping(GbStage *stage, const char *step, List *clauses, List *having)
 {
     const GbStage input = *stage;
@@ -91,6 +106,7 @@ static bool push_grouping(GbStage *stage, const char *step, List *clauses, List 
     double groups = estimate_groups(&stage->planning->estimate, stage->spec.group_keys, input.rows);
     stage->rows = clamp_row_est(groups * clauselist_selectivity(root, having, 0, JOIN_INNER, NULL));
     stage->returned_rows = stage->local == NIL ? stage->rows : groups;
+    stage->spec.partial_groups = estimate_partial_groups(stage, having, groups, input.rows);
 
     double operations = input.rows * list_length(search.outputs);
     stage_set_upper_cost(stage, &input, worker_share * cpu_operator_cost * operations);

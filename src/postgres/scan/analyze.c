@@ -25,7 +25,7 @@ typedef struct {
     GbArena *arena;
     GbDataset dataset;
     GbTask task;
-    GbTaskStats stats;
+    GbShares shares;
     double total_rows;
     double kept_rows; /* in the task's sources */
 } Sampling;
@@ -88,9 +88,10 @@ static const GbExpr *draw_ids(Sampling *sampling, int wanted)
     };
 
     GB_ARRAY(GbDatum) ids = {0};
-    GbExchange *exchange = exchange_create(arena, &sampling->dataset, &task, &sampling->stats);
+    GbExchange *exchange = exchange_create(arena, &sampling->dataset, &task, 0, &sampling->shares);
     for (const GbDatum *row = next_row(exchange); row; row = next_row(exchange))
         ARRAY_PUSH(arena, &ids, row[0]);
+    exchange_finish(exchange);
     return expr_in(arena, id, ids.items, ids.count);
 }
 
@@ -106,7 +107,7 @@ static int read_tuples(Sampling *sampling, const GbScanSpec *spec, TupleDesc des
 
     int count = 0;
     GbExchange *exchange =
-        exchange_create(sampling->arena, &sampling->dataset, &sampling->task, &sampling->stats);
+        exchange_create(sampling->arena, &sampling->dataset, &sampling->task, 0, &sampling->shares);
     for (const GbDatum *row = next_row(exchange); row && count < wanted; row = next_row(exchange)) {
         MemoryContext sample_memory = MemoryContextSwitchTo(row_memory);
         row_read(reader, row, values, nulls);
@@ -114,6 +115,7 @@ static int read_tuples(Sampling *sampling, const GbScanSpec *spec, TupleDesc des
         tuples[count++] = heap_form_tuple(description, values, nulls);
         MemoryContextReset(row_memory);
     }
+    exchange_finish(exchange);
     return count;
 }
 
@@ -131,6 +133,7 @@ static int sample_rows(Relation relation, int log_level, HeapTuple *tuples, int 
     Sampling sampling = {
         .arena = arena_in_current_context(),
         .dataset = dataset_of_table(table, GetActiveSnapshot()),
+        .shares.memory = CurrentMemoryContext,
     };
     choose_sources(&sampling);
 

@@ -2,251 +2,265 @@
 
 #include <miscadmin.h>
 
-#include "common/clock.h"
 #include "common/limits.h"
-#include "postgres/scan/link.h"
-#include "query/protocol.h"
+#include "postgres/scan/call.h"
+#include "postgres/scan/roster.h"
+#include "postgres/scan/spread.h"
+#include "postgres/settings.h"
 
 enum {
-    /* A task that takes its worker down, or finds the store down, must not go on doing so. */
-    MAX_LOST_TASKS = 4,
-    /* How far to read ahead for the end of a task, which saves its connection. */
-    MAX_SKIPPED_MESSAGES = 4,
+    LEAST_HELD_KIB = 64,
 };
 
-#define RECEIVE_SIZE (16 * GB_KIB)
-#define SEND_SIZE (256 * GB_KIB)
-
-/* Long enough for a supervisor to restart a worker. */
-#define RETRY_PERIOD (10 * GB_SECOND)
-#define RETRY_PAUSE (50 * GB_MILLISECOND)
+typedef enum {
+    WHOLE,
+    STREAMS,
+    PARTIALS,
+    MERGE,
+    ENDED,
+} Phase;
 
 struct GbExchange {
-    GbArena *arena;
-    const GbDataset *dataset;
-    GbTask *task;
-    GbLink *link;
-    MemoryContextCallback cleanup;
+    MemoryContext memory;
+    GbCallTerms terms; /* what its calls have in common */
+    const GbTask *task;
+    uint64 earlier_bytes; /* in the shares, from the scan's other runs */
 
-    GbBuffer output;
-    GbBuffer input;
-    size_t consumed; /* of the input */
+    Phase phase;
+    GbCalls calls;
+    size_t next_call;
+    GbIntakes partials; /* during the merge */
+
     GbCursor rows;
     uint64 rows_left;
+    uint64 rows_repeated;
     GbDatum *row;
-    GbTaskStats *stats;
-
-    bool has_returned_rows;
-    bool is_done;
-    int lost_tasks;
-    int64 retry_deadline; /* 0 before the first failure */
+    int64 offset_left;
+    int64 limit_left; /* or GB_NO_LIMIT */
 };
 
-typedef struct {
-    GbMessageKind kind;
-    GbBytes body;
-} Message;
-
-static void close_link(void *exchange)
+static uint64 bytes_in(const GbShares *shares)
 {
-    link_close(&((GbExchange *)exchange)->link);
+    return shares->total.bytes_read + shares->total.hot_bytes;
 }
 
-GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, GbTask *task,
-                            GbTaskStats *stats)
+static void add_call(GbExchange *exchange, const GbTask *task, const GbWorkerAddress *worker,
+                     GbIntake *intake)
+{
+    GbCallTerms terms = exchange->terms;
+    terms.task = task;
+    terms.worker = worker;
+    terms.intake = intake;
+    terms.parts = exchange->partials;
+    ARRAY_PUSH(terms.arena, &exchange->calls, call_create(terms));
+}
+
+static void enter(GbExchange *exchange, Phase phase)
+{
+    exchange->phase = phase;
+    exchange->calls.count = 0;
+    exchange->next_call = 0;
+}
+
+static void start_whole(GbExchange *exchange, uint64 most_rows, size_t worker_count)
+{
+    GbTask task = *exchange->task;
+    task.most_rows = most_rows;
+
+    /* Holding rows back delays the first of them, which is worth it only with a worker to spare. */
+    size_t most_held = worker_count > 1 ? (size_t)work_mem * GB_KIB : 0;
+    bool can_resume = query_streams(&task.query) && task.query.offset == 0;
+    enter(exchange, WHOLE);
+    add_call(exchange, &task, NULL,
+             can_resume ? intake_counting(exchange->terms.arena)
+                        : intake_holding(most_held, work_mem));
+}
+
+static void start_parts(GbExchange *exchange)
+{
+    GbArena *arena = exchange->terms.arena;
+    GbTask task = *exchange->task;
+    bool streams = query_streams(&task.query);
+    task.stage = streams ? GB_STAGE_WHOLE : GB_STAGE_PART;
+    if (streams) {
+        task.query.limit = query_last_row(&task.query);
+        task.query.offset = 0;
+    }
+
+    GbParts parts = spread_parts(arena, exchange->terms.dataset, &task);
+    if (parts.count == 0) {
+        start_whole(exchange, 0, 0);
+        return;
+    }
+
+    enter(exchange, streams ? STREAMS : PARTIALS);
+    exchange->offset_left = streams ? exchange->task->query.offset : 0;
+    int memory_kib = Max(work_mem / (int)parts.count, LEAST_HELD_KIB);
+    for (size_t i = 0; i < parts.count; i++) {
+        add_call(exchange, &parts.items[i].task, &parts.items[i].worker,
+                 streams ? intake_counting(arena) : intake_holding(SIZE_MAX, memory_kib));
+    }
+}
+
+static void start_merge(GbExchange *exchange)
+{
+    const GbCalls *calls = &exchange->calls;
+    for (size_t i = 0; i < calls->count; i++)
+        ARRAY_PUSH(exchange->terms.arena, &exchange->partials, call_intake(calls->items[i]));
+
+    GbTask task = task_without_sources(exchange->task);
+    task.stage = GB_STAGE_MERGE;
+    const GbWorkerAddress *worker = call_worker(calls->items[(size_t)MyProcPid % calls->count]);
+    enter(exchange, MERGE);
+    add_call(exchange, &task, worker, intake_holding(SIZE_MAX, work_mem));
+}
+
+GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, const GbTask *task,
+                            double partial_groups, GbShares *shares)
 {
     GbExchange *exchange = palloc_object(GbExchange);
     *exchange = (GbExchange){
-        .arena = arena,
-        .dataset = dataset,
+        .memory = CurrentMemoryContext,
+        .terms = {.arena = arena, .dataset = dataset, .shares = shares},
         .task = task,
-        .stats = stats,
-        .cleanup = {.func = close_link, .arg = exchange},
-        .output = {.arena = arena},
-        .input = {.arena = arena},
+        .earlier_bytes = bytes_in(shares),
         .row = ARENA_ARRAY(arena, GbDatum, task->query.outputs.count),
+        .limit_left = task->query.limit,
     };
-    MemoryContextRegisterResetCallback(CurrentMemoryContext, &exchange->cleanup);
+
+    if (setting_distribute == GB_DISTRIBUTE_ALWAYS) {
+        start_parts(exchange);
+        return exchange;
+    }
+
+    size_t workers = roster_workers(dataset).count;
+    bool may_spread = setting_distribute == GB_DISTRIBUTE_AUTO;
+    start_whole(exchange, may_spread ? spread_threshold(&task->query, partial_groups, workers) : 0,
+                workers);
     return exchange;
 }
 
-static bool flush(GbExchange *exchange, GbError *error)
+static void use_rows(GbExchange *exchange, GbRowBatch rows)
 {
-    GbBytes pending = buffer_bytes(&exchange->output);
-    exchange->output.length = 0;
-    return link_send(exchange->link, pending, error);
+    exchange->rows = cursor_over(rows.datums);
+    exchange->rows_left = rows.count;
+    exchange->rows_repeated = rows.repeated;
 }
 
-static bool send_task(GbExchange *exchange, GbError *error)
+static GbCallStatus step(GbExchange *exchange, GbCall *call, GbError *error)
 {
-    if (!link_acquire(exchange->arena, exchange->dataset, &exchange->link, error))
+    GbRowBatch rows;
+    bool has_own_rows = exchange->phase != PARTIALS;
+    GbCallStatus status = has_own_rows && intake_next(call_intake(call), &rows)
+                              ? GB_CALL_ROWS
+                              : call_step(call, &rows, error);
+    if (status == GB_CALL_DONE && has_own_rows && intake_next(call_intake(call), &rows))
+        status = GB_CALL_ROWS;
+    if (status == GB_CALL_ROWS)
+        use_rows(exchange, rows);
+
+    /* Each worker can check only its own part against the quota. */
+    uint64 bytes = bytes_in(exchange->terms.shares) - exchange->earlier_bytes;
+    bool may_go_on = status == GB_CALL_FAILED || exchange->calls.count == 1 ||
+                     task_check_bytes(exchange->task, bytes, error);
+    return may_go_on ? status : GB_CALL_FAILED;
+}
+
+/* Steps the calls in turn until one has news. DONE only if all are. */
+static GbCallStatus step_all(GbExchange *exchange, GbError *error)
+{
+    const GbCalls *calls = &exchange->calls;
+    GbCallStatus outcome = GB_CALL_DONE;
+    for (size_t i = 0; i < calls->count; i++) {
+        GbCall *call = calls->items[exchange->next_call++ % calls->count];
+        GbCallStatus status = step(exchange, call, error);
+        if (status == GB_CALL_WAITING)
+            outcome = status;
+        else if (status != GB_CALL_DONE)
+            return status;
+    }
+    return outcome;
+}
+
+/* Until there are rows, or it has ended, or it may not wait. */
+static bool advance(GbExchange *exchange, bool may_wait, GbError *error)
+{
+    MemoryContext caller_memory = MemoryContextSwitchTo(exchange->memory);
+    GbCallStatus status = GB_CALL_HELD;
+    while (exchange->rows_left == 0 && exchange->phase != ENDED && status != GB_CALL_FAILED &&
+           (may_wait || status != GB_CALL_WAITING)) {
+        CHECK_FOR_INTERRUPTS();
+        status = step_all(exchange, error);
+        if (status == GB_CALL_WAITING && may_wait)
+            calls_wait(&exchange->calls);
+        else if (status == GB_CALL_DECLINED)
+            start_parts(exchange);
+        else if (status == GB_CALL_DONE && exchange->phase == PARTIALS)
+            start_merge(exchange);
+        else if (status == GB_CALL_DONE)
+            exchange_finish(exchange);
+    }
+    MemoryContextSwitchTo(caller_memory);
+    return status != GB_CALL_FAILED;
+}
+
+bool exchange_start(GbExchange *exchange, GbError *error)
+{
+    return advance(exchange, false, error);
+}
+
+static bool decode_row(GbExchange *exchange, GbError *error)
+{
+    const GbExprList *outputs = &exchange->task->query.outputs;
+    for (size_t i = 0; i < outputs->count; i++)
+        exchange->row[i] = datum_decode(&exchange->rows, outputs->items[i]->type);
+    exchange->rows_left--;
+    return !exchange->rows.failed ||
+           error_set(error, GB_ERROR_INTERNAL, "a worker's rows are damaged");
+}
+
+/* A task that runs again under a limit may find other rows, so the limit is kept here too. */
+static bool keeps_row(GbExchange *exchange)
+{
+    if (exchange->rows_repeated > 0) {
+        exchange->rows_repeated--;
+        return false;
+    }
+    if (exchange->offset_left > 0) {
+        exchange->offset_left--;
+        return false;
+    }
+    if (exchange->limit_left == 0)
         return false;
 
-    exchange->input.length = 0;
-    exchange->consumed = 0;
-    size_t start = message_start(&exchange->output, GB_MESSAGE_TASK);
-    task_encode(&exchange->output, exchange->task, link_secret(exchange->link), clock_now());
-    message_finish(&exchange->output, start);
-    return flush(exchange, error);
-}
-
-static bool damaged(GbError *error)
-{
-    return error_set(error, GB_ERROR_INTERNAL, "a worker's reply is damaged");
-}
-
-static bool send_batches(GbExchange *exchange, GbBytes request, GbError *error)
-{
-    const GbTask *task = exchange->task;
-    GbCursor cursor = cursor_over(request);
-    while (cursor.left > 0) {
-        uint64 index = cursor_below(&cursor, task->batches.count);
-        if (cursor.failed)
-            return damaged(error);
-
-        size_t start = message_start(&exchange->output, GB_MESSAGE_BATCH);
-        dataset_append_blob(exchange->dataset, &task->batches.items[index], &exchange->output);
-        message_finish(&exchange->output, start);
-        if (exchange->output.length >= SEND_SIZE && !flush(exchange, error))
-            return false;
-    }
-    return flush(exchange, error);
-}
-
-/* Until the input holds `size` bytes that are not consumed. */
-static bool fill(GbExchange *exchange, size_t size, bool may_wait, GbError *error)
-{
-    GbBuffer *input = &exchange->input;
-    if (input->length - exchange->consumed >= size)
-        return true;
-
-    if (exchange->consumed > 0) {
-        input->length -= exchange->consumed;
-        memmove(input->data, input->data + exchange->consumed, input->length);
-        exchange->consumed = 0;
-    }
-    while (input->length < size) {
-        size_t room = Max(size - input->length, RECEIVE_SIZE);
-        if (!link_receive(exchange->link, input, room, may_wait, error))
-            return false;
-    }
+    exchange->limit_left -= exchange->limit_left != GB_NO_LIMIT;
     return true;
-}
-
-static bool receive(GbExchange *exchange, bool may_wait, Message *message, GbError *error)
-{
-    if (!fill(exchange, GB_MESSAGE_HEADER_SIZE, may_wait, error))
-        return false;
-
-    size_t size = 0;
-    GbBytes header = {exchange->input.data + exchange->consumed, GB_MESSAGE_HEADER_SIZE};
-    if (!message_read_header(header, &message->kind, &size, error))
-        return false;
-    exchange->consumed += GB_MESSAGE_HEADER_SIZE;
-
-    if (!fill(exchange, size, may_wait, error))
-        return false;
-    message->body = (GbBytes){exchange->input.data + exchange->consumed, size};
-    exchange->consumed += size;
-    return true;
-}
-
-static bool take_rows(GbExchange *exchange, Message message, GbError *error)
-{
-    if (message.kind != GB_MESSAGE_ROWS && message.kind != GB_MESSAGE_DONE)
-        return damaged(error);
-
-    exchange->rows = cursor_over(message.body);
-    *exchange->stats = stats_decode(&exchange->rows);
-    exchange->is_done = message.kind == GB_MESSAGE_DONE;
-    exchange->rows_left = exchange->is_done ? 0 : cursor_varint(&exchange->rows);
-    if (exchange->rows.failed)
-        return damaged(error);
-
-    if (exchange->is_done)
-        link_keep(&exchange->link);
-    return true;
-}
-
-/* Takes the conversation one message further. */
-static bool advance(GbExchange *exchange, GbError *error)
-{
-    if (!exchange->link && !send_task(exchange, error))
-        return false;
-
-    Message message;
-    if (!receive(exchange, true, &message, error)) {
-        exchange->lost_tasks++;
-        return false;
-    }
-
-    if (message.kind == GB_MESSAGE_NEED)
-        return send_batches(exchange, message.body, error);
-    if (message.kind != GB_MESSAGE_ERROR)
-        return take_rows(exchange, message, error);
-
-    exchange->lost_tasks++;
-    failure_decode(message.body, error);
-    return false;
-}
-
-/* After a failure: waits and returns true if the task should be tried again. */
-static bool prepare_retry(GbExchange *exchange, GbError *error)
-{
-    link_close(&exchange->link);
-    if (error->kind != GB_ERROR_UNAVAILABLE && error->kind != GB_ERROR_CANCELED)
-        return false;
-
-    /* A worker cancels a task of its own accord only when it shuts down. */
-    error->kind = GB_ERROR_UNAVAILABLE;
-    link_close_idle();
-    if (exchange->has_returned_rows)
-        return error_hint(error, "Some rows had been returned already. Run the query again.");
-
-    if (exchange->retry_deadline == 0) {
-        exchange->retry_deadline = clock_monotonic() + RETRY_PERIOD;
-        return true;
-    }
-    if (exchange->lost_tasks < MAX_LOST_TASKS && clock_monotonic() < exchange->retry_deadline) {
-        link_pause(RETRY_PAUSE);
-        return true;
-    }
-    return error->hint[0] ? false : error_hint(error, "See `gobble status` and the worker's log.");
 }
 
 const GbDatum *exchange_next(GbExchange *exchange, GbError *error)
 {
-    while (exchange->rows_left == 0 && !exchange->is_done) {
-        CHECK_FOR_INTERRUPTS();
-        if (!advance(exchange, error) && !prepare_retry(exchange, error))
+    /* One worker is about to say that it is done. Of several, the others may search on for long. */
+    if (exchange->limit_left == 0 && exchange->phase == STREAMS)
+        exchange_finish(exchange);
+
+    do {
+        if (exchange->rows_left == 0 && !advance(exchange, true, error))
             return NULL;
-    }
 
-    error->kind = GB_OK;
-    if (exchange->is_done)
-        return NULL;
-
-    const GbExprList *outputs = &exchange->task->query.outputs;
-    for (size_t i = 0; i < outputs->count; i++)
-        exchange->row[i] = datum_decode(&exchange->rows, outputs->items[i]->type);
-    if (exchange->rows.failed) {
-        damaged(error);
-        return NULL;
-    }
-
-    exchange->rows_left--;
-    exchange->has_returned_rows = true;
+        error->kind = GB_OK;
+        if (exchange->phase == ENDED || !decode_row(exchange, error))
+            return NULL;
+    } while (!keeps_row(exchange));
     return exchange->row;
 }
 
 void exchange_finish(GbExchange *exchange)
 {
-    GbError ignored;
-    Message message;
-    for (int i = 0; i < MAX_SKIPPED_MESSAGES && exchange->link; i++) {
-        if (!receive(exchange, false, &message, &ignored) ||
-            !take_rows(exchange, message, &ignored))
-            break;
-    }
-    link_close(&exchange->link);
+    for (size_t i = 0; i < exchange->calls.count; i++)
+        call_finish(exchange->calls.items[i]);
+    for (size_t i = 0; i < exchange->partials.count; i++)
+        intake_close(exchange->partials.items[i]);
+
+    exchange->rows_left = 0;
+    enter(exchange, ENDED);
 }

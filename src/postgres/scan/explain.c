@@ -133,6 +133,49 @@ static void show_rollups(const Printer *printer, ForeignScanState *node, const G
     show_list(printer, "Rollups", names);
 }
 
+static void show_share(const GbShares *shares, const GbWorkerShare *share, ExplainState *explain)
+{
+    const GbTaskStats *stats = &share->stats;
+    double busy_ms = (double)stats->wall_time / GB_MILLISECOND;
+    double cpu_ms = (double)stats->cpu_time / GB_MILLISECOND;
+    if (explain->format == EXPLAIN_FORMAT_TEXT) {
+        ExplainPropertyText(psprintf("Worker %s", share->worker),
+                            psprintf("share=%.3f rows=" UINT64_FORMAT " bytes=" UINT64_FORMAT
+                                     " busy=%.3f cpu=%.3f utilisation=%.3f",
+                                     share_of_rows(shares, share), stats->rows_read,
+                                     stats->bytes_read, busy_ms, cpu_ms, share_utilisation(share)),
+                            explain);
+        return;
+    }
+
+    ExplainOpenGroup("Worker Share", NULL, true, explain);
+    ExplainPropertyText("Worker", share->worker, explain);
+    ExplainPropertyFloat("Share", NULL, share_of_rows(shares, share), 3, explain);
+    ExplainPropertyUInteger("Rows Read", NULL, stats->rows_read, explain);
+    ExplainPropertyUInteger("Bytes Read", NULL, stats->bytes_read, explain);
+    ExplainPropertyFloat("Busy Time", "ms", busy_ms, 3, explain);
+    ExplainPropertyFloat("CPU Time", "ms", cpu_ms, 3, explain);
+    ExplainPropertyFloat("Utilisation", NULL, share_utilisation(share), 3, explain);
+    ExplainCloseGroup("Worker Share", NULL, true, explain);
+}
+
+/* As text, a lone worker's share and no retries go without saying. */
+static void show_shares(const GbShares *shares, ExplainState *explain)
+{
+    bool says_all = explain->verbose || explain->format != EXPLAIN_FORMAT_TEXT;
+    if (says_all || shares->retries > 0)
+        ExplainPropertyUInteger("Task Retries", NULL, shares->retries, explain);
+
+    List *taken = shares_taken(shares);
+    if (!says_all && list_length(taken) < 2)
+        return;
+
+    ExplainOpenGroup("Worker Shares", "Worker Shares", false, explain);
+    foreach_ptr (GbWorkerShare, share, taken)
+        show_share(shares, share, explain);
+    ExplainCloseGroup("Worker Shares", "Worker Shares", false, explain);
+}
+
 static void show_figures(GbScanFigures figures, ExplainState *explain)
 {
     const GbTaskStats *worker = &figures.worker;
@@ -154,10 +197,11 @@ static void show_figures(GbScanFigures figures, ExplainState *explain)
         {"Logical Bytes", figures.logical_bytes},
         {"Bytes Read", worker->bytes_read},
         {"Object Requests", worker->object_requests},
-        {"Workers", figures.workers},
+        {"Workers", list_length(shares_taken(&figures.shares))},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         ExplainPropertyUInteger(lines[i].label, NULL, lines[i].value, explain);
+    show_shares(&figures.shares, explain);
 }
 
 void scan_explain(ForeignScanState *node, ExplainState *explain)

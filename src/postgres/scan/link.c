@@ -2,89 +2,65 @@
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <unistd.h>
+#include <poll.h>
 
 #include <common/ip.h>
-#include <miscadmin.h>
 #include <storage/fd.h>
 #include <storage/latch.h>
 #include <utils/memutils.h>
-#include <utils/wait_event.h>
 
-#include "common/clock.h"
+#include "query/wire.h"
 
 enum {
-    MAX_IDLE_LINKS = 4,
+    /* Each holds a descriptor here, and a thread in its worker. */
+    MAX_IDLE_LINKS = 64,
+    MAX_IDLE_LINKS_TO_A_WORKER = 4,
+
     /* With these, a worker whose host has vanished is noticed in about half a minute. */
     KEEPALIVE_IDLE_SECONDS = 10,
     KEEPALIVE_INTERVAL_SECONDS = 2,
 };
 
-#define CONNECT_TIMEOUT (2 * GB_SECOND)
-#define NO_DEADLINE PG_INT64_MAX
-
 struct GbLink {
-    pgsocket socket;
-    char name[NI_MAXHOST + NI_MAXSERV];
-    char secret[FLEXIBLE_ARRAY_MEMBER];
+    GbWorkerAddress worker;
+    GbWire wire;
+    uint32 awaited;
+    bool is_connected;
+    struct addrinfo *addresses;
+    const struct addrinfo *untried;
 };
 
+/* The oldest first. */
 static GbLink *idle_links[MAX_IDLE_LINKS];
 static int idle_count;
 
-/* False at the deadline. */
-static bool wait_for(pgsocket socket, int socket_events, int64 deadline)
-{
-    static uint32 wait_event;
-    if (wait_event == 0)
-        wait_event = WaitEventExtensionNew("GobbleWorker");
-
-    for (int64 now = clock_monotonic(); now < deadline; now = clock_monotonic()) {
-        long milliseconds = (Min(deadline - now, GB_HOUR) / GB_MILLISECOND) + 1;
-        int events = WL_LATCH_SET | WL_EXIT_ON_PM_DEATH | WL_TIMEOUT | socket_events;
-        int ready = WaitLatchOrSocket(MyLatch, events, socket, milliseconds, wait_event);
-        if (ready & WL_LATCH_SET)
-            ResetLatch(MyLatch);
-        CHECK_FOR_INTERRUPTS();
-        if (ready & socket_events)
-            return true;
-    }
-    return false;
-}
-
-void link_pause(int64 duration)
-{
-    wait_for(PGINVALID_SOCKET, 0, clock_monotonic() + duration);
-}
-
 static bool fail(const GbLink *link, const char *cause, GbError *error)
 {
-    return error_set(error, GB_ERROR_UNAVAILABLE, "worker %s: %s", link->name, cause);
+    return error_set(error, GB_ERROR_UNAVAILABLE, "worker %s: %s", link->worker.name, cause);
 }
 
 static void close_socket(GbLink *link)
 {
-    if (link->socket == PGINVALID_SOCKET)
+    if (link->wire.socket == PGINVALID_SOCKET)
         return;
 
-    close(link->socket);
-    link->socket = PGINVALID_SOCKET;
+    wire_close(&link->wire);
     ReleaseExternalFD();
 }
 
 static void set_option(const GbLink *link, int level, int option, int value)
 {
-    (void)setsockopt(link->socket, level, option, &value, sizeof(value));
+    (void)setsockopt(link->wire.socket, level, option, &value, sizeof(value));
 }
 
-static bool connect_to(GbLink *link, const SockAddr *address, GbError *error)
+static bool start_connecting(GbLink *link, const struct addrinfo *address, GbError *error)
 {
     close_socket(link);
     if (!AcquireExternalFD())
         return fail(link, "this backend has too many files open", error);
 
-    link->socket = socket(address->addr.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (link->socket == PGINVALID_SOCKET) {
+    link->wire.socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (link->wire.socket == PGINVALID_SOCKET) {
         ReleaseExternalFD();
         return fail(link, strerror(errno), error);
     }
@@ -93,78 +69,68 @@ static bool connect_to(GbLink *link, const SockAddr *address, GbError *error)
     set_option(link, IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_IDLE_SECONDS);
     set_option(link, IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_INTERVAL_SECONDS);
 
-    if (connect(link->socket, (const struct sockaddr *)&address->addr, address->salen) != 0 &&
-        errno != EINPROGRESS && errno != EINTR)
-        return fail(link, strerror(errno), error);
-    if (!wait_for(link->socket, WL_SOCKET_CONNECTED, clock_monotonic() + CONNECT_TIMEOUT))
-        return fail(link, "connecting timed out", error);
-
-    int outcome = 0;
-    socklen_t size = sizeof(outcome);
-    if (getsockopt(link->socket, SOL_SOCKET, SO_ERROR, &outcome, &size) != 0)
-        outcome = errno;
-    return outcome == 0 || fail(link, strerror(outcome), error);
+    link->awaited = WL_SOCKET_CONNECTED;
+    return connect(link->wire.socket, address->ai_addr, address->ai_addrlen) == 0 ||
+           errno == EINPROGRESS || errno == EINTR || fail(link, strerror(errno), error);
 }
 
-static bool connect_to_worker(GbArena *arena, const GbWorkerAddress *worker, GbLink *link,
-                              GbError *error)
+/* Leaves the error as it is if there is none. */
+static bool try_next_address(GbLink *link, GbError *error)
 {
-    struct addrinfo *found = NULL;
-    const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
-    int status =
-        pg_getaddrinfo_all(worker->host, arena_printf(arena, "%d", worker->port), &hints, &found);
-    if (status != 0)
-        return fail(link, gai_strerror(status), error);
-
-    /* They are copied, as an interrupt would leave the resolver's list unfreed. */
-    GB_ARRAY(SockAddr) addresses = {0};
-    for (const struct addrinfo *next = found; next; next = next->ai_next) {
-        SockAddr address = {.salen = next->ai_addrlen};
-        memcpy(&address.addr, next->ai_addr, next->ai_addrlen);
-        ARRAY_PUSH(arena, &addresses, address);
-    }
-    pg_freeaddrinfo_all(hints.ai_family, found);
-
-    for (size_t i = 0; i < addresses.count; i++) {
-        if (connect_to(link, &addresses.items[i], error))
+    while (link->untried) {
+        const struct addrinfo *address = link->untried;
+        link->untried = address->ai_next;
+        if (start_connecting(link, address, error))
             return true;
     }
     return false;
 }
 
-static GbLink *create_link(const GbWorkerAddress *worker)
+static GbLink *open_link(const GbWorkerAddress *worker, GbError *error)
 {
-    size_t secret_size = strlen(worker->secret) + 1;
-    GbLink *link = MemoryContextAlloc(TopMemoryContext, offsetof(GbLink, secret) + secret_size);
-    link->socket = PGINVALID_SOCKET;
-    (void)snprintf(link->name, sizeof(link->name), "%s:%d", worker->host, worker->port);
-    memcpy(link->secret, worker->secret, secret_size);
+    GbLink *link = MemoryContextAlloc(TopMemoryContext, sizeof(GbLink));
+    *link = (GbLink){.worker = *worker, .wire.socket = PGINVALID_SOCKET};
+
+    char port[sizeof("-2147483648")];
+    (void)snprintf(port, sizeof(port), "%d", worker->port);
+    const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
+    int status = pg_getaddrinfo_all(worker->host, port, &hints, &link->addresses);
+    if (status != 0)
+        fail(link, gai_strerror(status), error);
+
+    link->untried = link->addresses;
+    if (!try_next_address(link, error))
+        link_close(&link);
     return link;
 }
 
-bool link_acquire(GbArena *arena, const GbDataset *dataset, GbLink **link, GbError *error)
+static GbLink *take_idle(int place)
 {
-    if (idle_count > 0) {
-        *link = idle_links[--idle_count];
-        return true;
-    }
+    GbLink *link = idle_links[place];
+    idle_count--;
+    for (int i = place; i < idle_count; i++)
+        idle_links[i] = idle_links[i + 1];
+    return link;
+}
 
-    error_set(error, GB_ERROR_UNAVAILABLE, "no worker is running");
-    GbWorkerAddresses workers = dataset_workers(arena, dataset);
-    for (size_t i = 0; i < workers.count; i++) {
-        /* Backends start at different workers, to spread their load. */
-        const GbWorkerAddress *worker = &workers.items[(i + MyProcPid) % workers.count];
-        *link = create_link(worker);
-        if (connect_to_worker(arena, worker, *link, error))
-            return true;
-        link_close(link);
+GbLink *link_acquire(const GbWorkerAddress *worker, GbError *error)
+{
+    for (int i = idle_count; i-- > 0;) {
+        if (is_same_worker(&idle_links[i]->worker, worker))
+            return take_idle(i);
     }
-    return false;
+    return open_link(worker, error);
 }
 
 void link_keep(GbLink **link)
 {
-    if (*link && idle_count < MAX_IDLE_LINKS) {
+    if (!*link)
+        return;
+
+    int alike = 0;
+    for (int i = 0; i < idle_count; i++)
+        alike += is_same_worker(&idle_links[i]->worker, &(*link)->worker);
+    if (alike < MAX_IDLE_LINKS_TO_A_WORKER && idle_count < MAX_IDLE_LINKS) {
         idle_links[idle_count++] = *link;
         *link = NULL;
     }
@@ -177,53 +143,67 @@ void link_close(GbLink **link)
         return;
 
     close_socket(*link);
+    pg_freeaddrinfo_all(AF_UNSPEC, (*link)->addresses);
     pfree(*link);
     *link = NULL;
 }
 
-void link_close_idle(void)
+void link_close_idle(const GbWorkerAddress *worker)
 {
-    while (idle_count > 0)
-        link_close(&idle_links[--idle_count]);
-}
-
-const char *link_secret(const GbLink *link)
-{
-    return link->secret;
-}
-
-static bool would_block(void)
-{
-    return errno == EAGAIN || errno == EINTR;
-}
-
-bool link_send(GbLink *link, GbBytes bytes, GbError *error)
-{
-    for (size_t done = 0; done < bytes.length;) {
-        ssize_t sent = send(link->socket, bytes.data + done, bytes.length - done, MSG_NOSIGNAL);
-        if (sent >= 0)
-            done += sent;
-        else if (would_block())
-            wait_for(link->socket, WL_SOCKET_WRITEABLE, NO_DEADLINE);
-        else
-            return fail(link, strerror(errno), error);
+    for (int i = idle_count; i-- > 0;) {
+        if (is_same_worker(&idle_links[i]->worker, worker)) {
+            GbLink *link = take_idle(i);
+            link_close(&link);
+        }
     }
+}
+
+bool link_connect(GbLink *link, bool *is_connected, GbError *error)
+{
+    struct pollfd socket = {.fd = link->wire.socket, .events = POLLOUT};
+    *is_connected = link->is_connected;
+    if (link->is_connected || poll(&socket, 1, 0) != 1)
+        return true;
+
+    int outcome = 0;
+    socklen_t size = sizeof(outcome);
+    if (getsockopt(socket.fd, SOL_SOCKET, SO_ERROR, &outcome, &size) != 0)
+        outcome = errno;
+    if (outcome != 0)
+        return fail(link, strerror(outcome), error) || try_next_address(link, error);
+
+    if (link->worker.uses_tls)
+        wire_encrypt(&link->wire, link->worker.secret, false);
+    link->is_connected = true;
+    *is_connected = true;
     return true;
 }
 
-bool link_receive(GbLink *link, GbBuffer *input, size_t room, bool may_wait, GbError *error)
+static bool note_status(GbLink *link, GbWireStatus status, GbError *error)
+{
+    link->awaited = status == GB_WIRE_AWAITS_WRITING ? WL_SOCKET_WRITEABLE : WL_SOCKET_READABLE;
+    return status != GB_WIRE_BROKEN || fail(link, link->wire.fault, error);
+}
+
+bool link_send(GbLink *link, GbBytes bytes, size_t *sent, GbError *error)
+{
+    return note_status(link, wire_send(&link->wire, bytes, sent), error);
+}
+
+bool link_receive(GbLink *link, GbBuffer *input, size_t room, GbError *error)
 {
     char *space = buffer_reserve(input, room);
-    for (;;) {
-        ssize_t received = recv(link->socket, space, input->capacity - input->length, 0);
-        if (received > 0) {
-            input->length += received;
-            return true;
-        }
-        if (received == 0)
-            return fail(link, "the connection was closed", error);
-        if (!would_block() || !may_wait)
-            return fail(link, strerror(errno), error);
-        wait_for(link->socket, WL_SOCKET_READABLE, NO_DEADLINE);
-    }
+    GbWireStatus status =
+        wire_receive(&link->wire, space, input->capacity - input->length, &input->length);
+    return note_status(link, status, error);
+}
+
+pgsocket link_socket(const GbLink *link)
+{
+    return link->wire.socket;
+}
+
+uint32 link_awaited(const GbLink *link)
+{
+    return link->awaited;
 }

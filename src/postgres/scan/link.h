@@ -1,6 +1,6 @@
 /*
- * A backend's connections to workers. Every wait is also on the latch, so a cancel or a timeout
- * raises its error at once. Idle connections are kept for the backend's next scans.
+ * A backend's connections to workers. None of these calls waits, so one backend can drive many
+ * links at once. Idle ones are kept for the backend's next scans.
  */
 #pragma once
 
@@ -8,25 +8,21 @@
 
 typedef struct GbLink GbLink;
 
-/*
- * Sets *link to an idle connection, or else a new one to a live worker. It is set before any wait,
- * so its holder can close it after an error, as it must after a failure of any function here.
- */
-bool link_acquire(GbArena *arena, const GbDataset *dataset, GbLink **link, GbError *error);
+/* An idle link to the worker, or else a new one that has begun to connect. NULL on a failure. */
+GbLink *link_acquire(const GbWorkerAddress *worker, GbError *error);
 
 /* Both accept NULL, and clear the pointer. Only one that is between tasks may be kept. */
 void link_keep(GbLink **link);
 void link_close(GbLink **link);
 
-/* Closes the idle ones, when a failure suggests that their worker is gone. */
-void link_close_idle(void);
+/* Closes the idle ones to a worker that has failed or left. */
+void link_close_idle(const GbWorkerAddress *worker);
 
-const char *link_secret(const GbLink *link);
+/* Each of these gets as far as it can now, which may be nowhere. A failed link must be closed. */
+bool link_connect(GbLink *link, bool *is_connected, GbError *error);
+bool link_send(GbLink *link, GbBytes bytes, size_t *sent, GbError *error);
+bool link_receive(GbLink *link, GbBuffer *input, size_t room, GbError *error);
 
-bool link_send(GbLink *link, GbBytes bytes, GbError *error);
-
-/* Appends what has arrived, with room for at least `room`. If nothing has, it waits if it may. */
-bool link_receive(GbLink *link, GbBuffer *input, size_t room, bool may_wait, GbError *error);
-
-/* Sleeps, but not through an interrupt. */
-void link_pause(int64 duration);
+/* What the last of those stopped for, as a socket and its WL_SOCKET_ events. */
+pgsocket link_socket(const GbLink *link);
+uint32 link_awaited(const GbLink *link);

@@ -45,6 +45,7 @@ void scan_begin(ForeignScanState *node, int flags)
         AllocSetContextCreate(state->es_query_cxt, "gobble scan", ALLOCSET_DEFAULT_SIZES);
     scan->names_rollups = state->es_instrument != 0 && scan->spec.aggregates;
     node->fdw_state = scan;
+    scan->figures.shares.memory = state->es_query_cxt;
 
     if (!(flags & EXEC_FLAG_EXPLAIN_ONLY))
         scan->watch = watch_scan(state, &scan->dataset, &scan->figures);
@@ -123,10 +124,39 @@ static Run *start_run(DatasetScan *scan, ExprContext *context)
     if (scan->names_rollups)
         note_rollups(scan, task);
     run->reader = row_reader_create(spec, &task->query);
-    run->exchange =
-        exchange_create(translator->arena, &scan->dataset, task, &scan->figures.running);
-    scan->figures.workers = 1;
+    run->exchange = exchange_create(translator->arena, &scan->dataset, task, spec->partial_groups,
+                                    &scan->figures.shares);
     return run;
+}
+
+static void ensure_run(ForeignScanState *node)
+{
+    DatasetScan *scan = node->fdw_state;
+    if (scan->run)
+        return;
+
+    MemoryContext caller_memory = MemoryContextSwitchTo(scan->run_memory);
+    scan->run = start_run(scan, node->ss.ps.ps_ExprContext);
+    MemoryContextSwitchTo(caller_memory);
+}
+
+static void raise_failure(Run *run, const GbError *error)
+{
+    translate_raise_deferred(&run->translator, error);
+    raise_error(error);
+}
+
+bool scan_start(ForeignScanState *node)
+{
+    const DatasetScan *scan = node->fdw_state;
+    if (scan->run)
+        return false;
+
+    GbError error;
+    ensure_run(node);
+    if (scan->run->exchange && !exchange_start(scan->run->exchange, &error))
+        raise_failure(scan->run, &error);
+    return true;
 }
 
 TupleTableSlot *scan_iterate(ForeignScanState *node)
@@ -138,20 +168,14 @@ TupleTableSlot *scan_iterate(ForeignScanState *node)
     if (scan->spec.is_filtered && node->ss.ps.instrument)
         node->ss.ps.instrument->nfiltered1 = 0;
 
-    if (!scan->run) {
-        MemoryContext row_memory = MemoryContextSwitchTo(scan->run_memory);
-        scan->run = start_run(scan, node->ss.ps.ps_ExprContext);
-        MemoryContextSwitchTo(row_memory);
-    }
+    ensure_run(node);
     if (!scan->run->exchange)
         return slot;
 
     GbError error;
     const GbDatum *row = exchange_next(scan->run->exchange, &error);
-    if (error.kind != GB_OK) {
-        translate_raise_deferred(&scan->run->translator, &error);
-        raise_error(&error);
-    }
+    if (error.kind != GB_OK)
+        raise_failure(scan->run, &error);
     if (!row)
         return slot;
 
@@ -165,8 +189,6 @@ void scan_stop(ForeignScanState *node)
     DatasetScan *scan = node->fdw_state;
     if (scan->run && scan->run->exchange)
         exchange_finish(scan->run->exchange);
-    stats_add(&scan->figures.worker, &scan->figures.running);
-    scan->figures.running = (GbTaskStats){0};
 
     scan->run = NULL;
     MemoryContextReset(scan->run_memory);
@@ -183,5 +205,7 @@ void scan_end(ForeignScanState *node)
 GbScanFigures scan_figures(ForeignScanState *node)
 {
     scan_stop(node);
-    return ((DatasetScan *)node->fdw_state)->figures;
+    GbScanFigures figures = ((DatasetScan *)node->fdw_state)->figures;
+    stats_add(&figures.worker, &figures.shares.total);
+    return figures;
 }
