@@ -19,7 +19,7 @@ EXPORTERS := tests/otlp/node_modules/.installed
 
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
 	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
-	bench-advice tenant-check soak clean
+	bench-advice bench-workers tenant-check soak clean
 
 all: build/build.ninja
 	@ninja -C build
@@ -86,6 +86,9 @@ bench: all
 
 bench-ingest: all
 	@PYTHONPATH=tests python -m benchmarks.ingest $(ARGS)
+
+bench-workers: all
+	@PYTHONPATH=tests python -m benchmarks.bench_workers $(ARGS)
 
 scale-check: all
 	@PYTHONPATH=tests python -m benchmarks.scale_check $(ARGS)

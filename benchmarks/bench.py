@@ -16,6 +16,7 @@ from benchmarks.measure import ENGINES, OURS, TITLES, measure, say
 from benchmarks.options import common_parser, prepare_events
 from benchmarks.report import markdown
 from benchmarks.results import Results
+from benchmarks.workers import measure_workers
 from benchmarks.workload import BY_NAME
 
 PEERS = [name for name in ENGINES if name != OURS]
@@ -34,6 +35,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--no-cold", action="store_true", help="skip the runs against MinIO")
     parser.add_argument("--no-ingest", action="store_true", help="skip the rates of ingest")
     parser.add_argument("--no-advice", action="store_true", help="skip following the advice")
+    parser.add_argument("--no-workers", action="store_true", help="skip those on several workers")
     parser.add_argument("--output", type=Path, help="a folder for the results, if not the data's")
     return parser
 
@@ -58,6 +60,8 @@ def run(events: Events, options: argparse.Namespace) -> Results:
 
     if not options.no_cold:
         results.cold = measure_cold(events, queries)
+    if not options.no_workers:
+        results.workers = measure_workers(events, options.repeats)
     if not options.no_ingest:
         results.ingest = measure_ingest(events, "clickhouse" in options.peers)
     if not options.no_advice:

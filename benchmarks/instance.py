@@ -19,9 +19,14 @@ def running_instance(
     store: str | None = None,
     cache: str = "cache",
     environment: Mapping[str, str] | None = None,
+    threads: str = "",
 ) -> Iterator[Instance]:
     # An instance remembers its settings, so the usual places are named too.
-    flags = [f"--store={store or home / 'store'}", f"--cache={home / cache}"]
+    flags = [
+        f"--store={store or home / 'store'}",
+        f"--cache={home / cache}",
+        f"--worker-threads={threads}",
+    ]
     instance = Instance(home, flags, environment)
     try:
         instance.up()

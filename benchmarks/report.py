@@ -4,6 +4,7 @@ from benchmarks.cold import DELAY_SECONDS
 from benchmarks.engines.engine import Figures
 from benchmarks.measure import OURS, TITLES
 from benchmarks.results import Results
+from benchmarks.workers import Scaling
 from benchmarks.workload import BY_NAME, LOAD_TARGET, MEAN_TARGET, SIZE_TARGET
 
 # A heading, the figure under it, and the unit that divides it.
@@ -57,6 +58,21 @@ INGEST_GOALS = [
     ("NDJSON, against ClickHouse", "ndjson", "clickhouse", 4),
     ("OTLP protobuf, against NDJSON", "otlp", "ndjson", 0.5),
     ("64 senders of one event, against one", "many_senders", "one_sender", 5),
+]
+
+# A title, the time without, the time with, and the least speed-up that is wanted.
+WORKER_GOALS = [
+    ("W8, two one-thread workers against one", "scan_one", "scan_two", 1.7),
+    ("W8, eight throttled workers against one", "throttled_one", "throttled_many", 6),
+    ("W1, eight workers against one, within 3%", "lookup_one", "lookup_many", 0.97),
+    ("Four scans in a union, overlapping or not", "union_async_off", "union_async_on", 1),
+]
+WRAPPER_ROWS = [
+    ("A query of an empty heap table", "query_heap"),
+    ("One of a dataset that the catalog answers", "query_without_worker"),
+    ("One that takes a row from a worker", "query_with_worker"),
+    ("A million rows from a heap table", "million_rows_heap"),
+    ("A million rows from a worker", "million_rows_wrapper"),
 ]
 
 
@@ -132,6 +148,28 @@ def advice_effects(workloads: dict[str, Figures]) -> str:
     return across_figures("After advice, as ratios to before", workloads, ADVICE_COLUMNS)
 
 
+def several_workers(scaling: Scaling) -> list[str]:
+    times = scaling.times
+
+    def goal(title: str, before: str, after: str, target: float) -> list[str]:
+        gain = times[before] / times[after]
+        outcome = "met" if gain >= target else "**missed**"
+        figures = [cell(times, before), cell(times, after), f"{gain:.2f}", f"{target:g}"]
+        return [title, *figures, outcome]
+
+    goals = [goal(*wanted) for wanted in WORKER_GOALS]
+    sizes = [
+        [*(cell(size, key) for key in ("rows", "one", "two")), f"{size['one'] / size['two']:.2f}"]
+        for size in scaling.sizes
+    ]
+    costs = [[title, cell(times, key)] for title, key in WRAPPER_ROWS]
+    return [
+        table("Several workers", ["", "Without, ms", "With, ms", "Speed-up", "Target", ""], goals),
+        table("W8 by size", ["Rows", "One worker, ms", "Two, ms", "Speed-up"], sizes),
+        table("The wrapper's cost", ["", "ms"], costs),
+    ]
+
+
 def verdict(results: Results) -> str:
     if results.disagreements:
         return "**Answers differ:**\n\n" + "".join(f"- {line}\n" for line in results.disagreements)
@@ -155,6 +193,8 @@ def markdown(results: Results) -> str:
     if results.cold:
         title = f"PolyGobble with an empty cache, {DELAY_SECONDS * 1000:g} ms from the store"
         sections.append(across_figures(title, results.cold, COLD_COLUMNS))
+    if results.workers:
+        sections += several_workers(results.workers)
     if results.ingest:
         sections.append(ingest_rates(results.ingest))
     if results.advice:

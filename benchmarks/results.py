@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.engines.engine import Figures
 from benchmarks.measure import OURS
+from benchmarks.workers import Scaling
 
 # Assumed prices, near AWS's for S3 Standard and general-purpose machines.
 DOLLARS_PER_STORED_TB_MONTH = 23.0
@@ -30,6 +31,7 @@ class Results:
     cold: dict[str, Figures] = field(default_factory=dict)  # by query
     ingest: Figures = field(default_factory=dict)  # events a second, by kind of sender
     advice: dict[str, Figures] = field(default_factory=dict)  # by workload
+    workers: Scaling | None = None
     disagreements: list[str] = field(default_factory=list)
 
     def add_load(self, engine: str, load: Figures) -> None:

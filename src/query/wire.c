@@ -45,9 +45,6 @@ static void create_context(void)
     SSL_CTX_set_psk_server_callback(context, give_key);
     SSL_CTX_set_num_tickets(context, 0);
     SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE);
-
-    /* No authority is trusted, so a peer that offers a certificate in place of the key fails. */
-    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
 }
 
 void wire_encrypt(GbWire *wire, const char *secret, bool is_worker)
@@ -61,10 +58,14 @@ void wire_encrypt(GbWire *wire, const char *secret, bool is_worker)
         arena_exhausted(sizeof(*wire));
 
     SSL_set_app_data(wire->tls, wire);
-    if (is_worker)
+    if (is_worker) {
         SSL_set_accept_state(wire->tls);
-    else
-        SSL_set_connect_state(wire->tls);
+        return;
+    }
+
+    /* No authority is trusted, so a peer that offers a certificate in place of the key fails. */
+    SSL_set_verify(wire->tls, SSL_VERIFY_PEER, NULL);
+    SSL_set_connect_state(wire->tls);
 }
 
 static GbWireStatus broken(GbWire *wire, const char *fault)

@@ -45,6 +45,7 @@ def test_a_small_run_agrees_with_duckdb_and_the_heap(tmp_path):
         "--repeats=1",
         "--no-cold",
         "--no-advice",
+        "--no-workers",
         "--peers",
         "duckdb",
         "heap",

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -32,8 +33,11 @@ def count(connection):
 
 
 def open_sockets(connection):
-    files = Path(f"/proc/{connection.info.backend_pid}/fd").iterdir()
-    return {str(target) for target in map(Path.readlink, files) if "socket" in str(target)}
+    targets = set()
+    for file in Path(f"/proc/{connection.info.backend_pid}/fd").iterdir():
+        with suppress(FileNotFoundError):
+            targets.add(str(file.readlink()))
+    return {target for target in targets if "socket" in target}
 
 
 def private_kib(connection):

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.failpoints import KEEPER_POINTS
+from harness.fleet import POINTS, Fleet, Worker
 from harness.instance import Instance
 from harness.proxy import Proxy, Treatment, cut_body, lose_reply, refuse, stall
 from harness.waiting import wait_until
@@ -39,6 +40,7 @@ def small_disk(folder: Path) -> Iterator[Path]:
 @dataclass
 class Faults:
     instance: Instance
+    fleet: Fleet
     proxy: Proxy
     draw: random.Random
     disk: Path | None
@@ -60,6 +62,28 @@ class Faults:
         self.last_a_while()
         failpoints.disarm_all()
 
+    def joined_worker(self) -> Worker:
+        return self.draw.choice(self.fleet.workers)
+
+    def end_joined_worker(self, number: int) -> None:
+        self.joined_worker().end(number)
+        self.last_a_while()
+
+    def kill_joined_worker_at_a_point(self) -> None:
+        with self.joined_worker().failpoints.armed(self.draw.choice(POINTS), "kill"):
+            self.last_a_while()
+
+    def stall_joined_worker(self) -> None:
+        process = self.joined_worker().process
+        process.send_signal(signal.SIGSTOP)
+        self.last_a_while()
+        process.send_signal(signal.SIGCONT)
+
+    def replace_ended_workers(self) -> None:
+        for worker in list(self.fleet.workers):
+            if worker.process.poll() is not None:
+                self.fleet.spawn()
+
     def spoil_store(self, treatment: Treatment) -> None:
         self.proxy.inject(treatment, on=self.draw.choice(["", "GET", "PUT", "DELETE"]))
         self.last_a_while()
@@ -80,6 +104,10 @@ class Faults:
             "kill -9 of everything": self.instance.kill_everything,
             "PostgreSQL restarts": partial(self.signal_role, "postgres", signal.SIGINT),
             "keeper killed at a named point": self.kill_keeper_at_a_point,
+            "kill -9 of a joined worker": partial(self.end_joined_worker, signal.SIGKILL),
+            "a joined worker drains": partial(self.end_joined_worker, signal.SIGTERM),
+            "a joined worker killed at a named point": self.kill_joined_worker_at_a_point,
+            "a joined worker stalls": self.stall_joined_worker,
         }
         for role in ("postgres", "gateway", "keeper", "worker"):
             kinds[f"kill -9 of {role}"] = partial(self.signal_role, role, signal.SIGKILL)
@@ -96,6 +124,7 @@ class Faults:
             for name in self.draw.sample(sorted(kinds), len(kinds)):
                 kinds[name]()
                 wait_until(self.is_up, f"the instance is up after: {name}", 120)
+                self.replace_ended_workers()
                 yield name
 
     def is_up(self) -> bool:

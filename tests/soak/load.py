@@ -27,9 +27,13 @@ class Load:
     model: Model = field(default_factory=Model)
     counts: Counter[str] = field(default_factory=Counter)
 
-    def attempt(self, sql: str) -> Rows | None:
+    def attempt(self, sql: str, draw: random.Random) -> Rows | None:
+        distribution = draw.choice(["always", "always", "auto"])
         try:
-            return self.instance.query(sql)
+            with self.instance.connect(options=f"-c gobble.distribute={distribution}") as session:
+                cursor = session.execute(sql.encode())
+                self.counts[f"statements under distribute = {distribution}"] += 1
+                return cursor.fetchall() if cursor.description else []
         except psycopg.Error as error:
             if error.sqlstate and not error.sqlstate.startswith(PASSING_SQLSTATES):
                 raise
@@ -58,7 +62,9 @@ class Load:
         self.model.begin_delete(range(first, last + 1, step))
 
         sql = f"DELETE FROM soak WHERE n BETWEEN {first} AND {last} AND (n - {first}) % {step} = 0"
-        wait_until(lambda: self.attempt(sql) is not None, "a delete commits", PATIENCE_SECONDS)
+        wait_until(
+            lambda: self.attempt(sql, draw) is not None, "a delete commits", PATIENCE_SECONDS
+        )
         self.model.acknowledged_deletes += 1
         self.counts["deletes"] += 1
         time.sleep(draw.uniform(0, 2))
@@ -66,7 +72,7 @@ class Load:
     def read(self, draw: random.Random) -> None:
         earliest = self.model.acknowledged()
         sql, answer = draw_query(self.model, draw)
-        rows = self.attempt(sql)
+        rows = self.attempt(sql, draw)
         if rows is not None:
             fits = any(rows == answer(state) for state in self.model.states_since(earliest))
             assert fits, f"{sql} gave {rows}, where {earliest} has {answer(earliest)}"

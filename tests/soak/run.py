@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from harness.fleet import running_fleet
 from harness.instance import Instance
 from harness.minio import Minio, running_minio
 from harness.objects import Objects
@@ -43,6 +44,7 @@ NEEDED_OBJECTS = """
     UNION ALL SELECT state_key FROM gobble.journal
 """
 WATCHED_ROLES = ["gateway", "keeper", "worker"]
+JOINED_WORKERS = 2  # beside the instance's own
 CALM_SHARE = 1 / 6
 MEMORY_SLACK_MIB = 32
 
@@ -51,6 +53,7 @@ def prepare(instance: Instance) -> None:
     instance.up()
     for setting in ("max_wal_size = '128MB'", "min_wal_size = '32MB'"):
         instance.query(f"ALTER SYSTEM SET {setting}", admin=True)
+    instance.query("ALTER ROLE main SET gobble.worker_timeout = '1s'", admin=True)
     instance.query("SELECT pg_reload_conf()", admin=True)
     instance.query("SELECT gobble.create_dataset('soak')")
     instance.query("SELECT gobble.set_policy('soak', %s)", [json.dumps(POLICY)])
@@ -138,10 +141,11 @@ def soak(
         instance = Instance(disk or folder, flags, environment)
         stack.callback(instance.close)
         prepare(instance)
+        fleet = stack.enter_context(running_fleet(instance, JOINED_WORKERS))
 
         load = Load(instance)
         draw = random.Random(seed)
-        faults = Faults(instance, proxy, draw, disk).strike()
+        faults = Faults(instance, fleet, proxy, draw, disk).strike()
         struck: Counter[str] = Counter()
         calm_from = time.monotonic() + seconds * (1 - CALM_SHARE)
         with working(load, seed) as stop:

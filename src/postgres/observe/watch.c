@@ -186,6 +186,11 @@ void watch_succeed(GbWatch *watch)
     watch->entry.has_succeeded = true;
 }
 
+bool watch_needs_turns(const GbWatch *watch)
+{
+    return watch->allowance.max_bytes > 0 || watch->allowance.max_memory > 0;
+}
+
 static void take_step(void *argument)
 {
     const Step *step = argument;

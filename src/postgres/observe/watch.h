@@ -28,5 +28,8 @@ void watch_task(GbWatch *watch, GbTask *task);
 /* Once the query is complete, and about to go to a worker. */
 void watch_query(GbWatch *watch, const GbQuery *query);
 
+/* Whether a quota of bytes or memory counts on the query's scans running one after another. */
+bool watch_needs_turns(const GbWatch *watch);
+
 /* The executor is ending in order. */
 void watch_succeed(GbWatch *watch);

@@ -154,6 +154,11 @@ static bool prepare_retry(GbCall *call, GbError *error)
         return error->hint[0] ? false
                               : error_hint(error, "See `gobble status` and the worker's log.");
 
+    /* The query may well succeed, and then nothing else would tell of a worker out of reach. */
+    if (call->failures == 0)
+        ereport(LOG_SERVER_ONLY, errmsg("gobble: trying a task again: %s", error->message),
+                errhidestmt(true));
+
     write_off(call);
     roster_expire();
     call->paused_until = call->failures++ > 0 ? now + RETRY_PAUSE : 0;

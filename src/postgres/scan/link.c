@@ -33,6 +33,7 @@ struct GbLink {
 /* The oldest first. */
 static GbLink *idle_links[MAX_IDLE_LINKS];
 static int idle_count;
+static int open_count;
 
 static bool fail(const GbLink *link, const char *cause, GbError *error)
 {
@@ -90,6 +91,7 @@ static GbLink *open_link(const GbWorkerAddress *worker, GbError *error)
 {
     GbLink *link = MemoryContextAlloc(TopMemoryContext, sizeof(GbLink));
     *link = (GbLink){.worker = *worker, .wire.socket = PGINVALID_SOCKET};
+    open_count++;
 
     char port[sizeof("-2147483648")];
     (void)snprintf(port, sizeof(port), "%d", worker->port);
@@ -146,6 +148,7 @@ void link_close(GbLink **link)
     pg_freeaddrinfo_all(AF_UNSPEC, (*link)->addresses);
     pfree(*link);
     *link = NULL;
+    open_count--;
 }
 
 void link_close_idle(const GbWorkerAddress *worker)
@@ -156,6 +159,11 @@ void link_close_idle(const GbWorkerAddress *worker)
             link_close(&link);
         }
     }
+}
+
+int link_count_busy(void)
+{
+    return open_count - idle_count;
 }
 
 bool link_connect(GbLink *link, bool *is_connected, GbError *error)

@@ -18,6 +18,9 @@ void link_close(GbLink **link);
 /* Closes the idle ones to a worker that has failed or left. */
 void link_close_idle(const GbWorkerAddress *worker);
 
+/* How many are open and not idle. */
+int link_count_busy(void);
+
 /* Each of these gets as far as it can now, which may be nowhere. A failed link must be closed. */
 bool link_connect(GbLink *link, bool *is_connected, GbError *error);
 bool link_send(GbLink *link, GbBytes bytes, size_t *sent, GbError *error);

@@ -5,11 +5,17 @@
 
 #include "postgres/scan/exchange.h"
 #include "postgres/scan/hidden.h"
+#include "postgres/scan/link.h"
 #include "postgres/scan/rollups.h"
 #include "postgres/scan/row.h"
 #include "postgres/scan/sources.h"
 #include "postgres/settings.h"
 #include "postgres/observe/watch.h"
+
+enum {
+    /* Scans start before their rows are wanted only while fewer tasks than these are under way. */
+    MAX_LINKS_AHEAD = 16,
+};
 
 /* One pass over the rows. All that it holds goes with the scan's run_memory. */
 typedef struct {
@@ -151,6 +157,8 @@ bool scan_start(ForeignScanState *node)
     const DatasetScan *scan = node->fdw_state;
     if (scan->run)
         return false;
+    if (watch_needs_turns(scan->watch) || link_count_busy() >= MAX_LINKS_AHEAD)
+        return true;
 
     GbError error;
     ensure_run(node);

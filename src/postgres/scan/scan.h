@@ -23,7 +23,8 @@ typedef struct {
 void scan_begin(ForeignScanState *node, int flags);
 TupleTableSlot *scan_iterate(ForeignScanState *node);
 
-/* Starts a run without waiting for its rows. False if one is under way already. */
+/* Starts a run ahead of need, if limits allow, without waiting. False if one is under way already.
+ */
 bool scan_start(ForeignScanState *node);
 
 /* Ends the run under way, if any. The next row is the first of a new run, with new values. */

@@ -33,7 +33,7 @@ static GbAssignee *draw_workers(GbArena *arena, GbRandom *random, size_t most_th
 static size_t *owners_of_blocks(GbArena *arena, const GbTask *task, const GbAssignee *workers,
                                 size_t count)
 {
-    size_t *owners = ARENA_ARRAY(arena, size_t, task->segments.count * MOST_BLOCKS);
+    size_t *owners = ARENA_ARRAY(arena, size_t, task->segments.count *MOST_BLOCKS);
     const GbTask *parts = assign_sources(arena, task, workers, count, 0);
     for (size_t worker = 0; worker < count; worker++) {
         for (size_t i = 0; i < parts[worker].segments.count; i++) {

@@ -1,1 +1,1 @@
-unit_tests += ['query/assign', 'query/pattern', 'query/predicate', 'query/protocol']
+unit_tests += ['query/assign', 'query/pattern', 'query/predicate', 'query/protocol', 'query/wire']
