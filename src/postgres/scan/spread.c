@@ -5,8 +5,8 @@
 #include "postgres/settings.h"
 
 enum {
-    /* Passing a row on to the merge takes about as long as reading so many. */
-    PARTIAL_ROW_COST = 10,
+    /* Passing a row on and merging it can take as long as reading so many. */
+    PARTIAL_ROW_COST = 25,
     /* No worker is woken for less than this fraction of gobble.distribute_rows, if others have
      * room. */
     SMALLEST_PART = 8,
