@@ -183,6 +183,13 @@ def test_no_row_arrives_twice(fleet, session, ending):
     assert len(rows) == len({n for n, _ in rows}) == (50000 if "LIMIT" in ending else ROWS)
 
 
+@pytest.mark.parametrize("mode", ["always", "never"])
+def test_rows_held_past_work_mem_keep_their_order(session, mode):
+    session.execute(f"SET gobble.distribute = {mode}; SET work_mem = '64kB'")
+    rows = session.execute("SELECT n, ref FROM big ORDER BY n DESC OFFSET 10").fetchall()
+    assert [n for n, _ in rows] == list(range(ROWS - 10, 0, -1))
+
+
 def test_a_stalled_worker_is_left_and_then_shunned(instance, fleet, session):
     session.execute("SET gobble.worker_timeout = '1s'")
     stalled = f"127.0.0.1:{fleet.workers[0].port()}"

@@ -7,9 +7,11 @@ from drawing import Drawer
 from nasty import draw_events
 from twins import Twins, create_twins
 
+from harness.fleet import running_fleet
 from harness.paths import SANITIZED_GOBBLE, TOOLS
 
 DIGEST = "SELECT count(*), sum(hashtext(raw::text)) FROM logs"
+RUNS = [("mixed", {}), ("mixed", {"distribute": "always"})]
 
 
 @pytest.fixture(scope="module")
@@ -60,9 +62,10 @@ def test_advice_is_found_applied_and_undone(instance):
 def test_drawn_queries_give_a_heap_tables_answers(instance):
     create_twins(instance, draw_events())
     drawer = Drawer("sanitized")
-    with instance.connect() as connection:
+    with instance.connect() as connection, running_fleet(instance) as fleet:
+        fleet.start("--advertise=127.0.0.1:0")
         for query in (drawer.query() for _ in range(60)):
-            Twins(connection).check_drawn(query, [("mixed", {})])
+            Twins(connection).check_drawn(query, RUNS)
 
 
 def test_extension_runs_under_the_sanitizers(make_instance):
@@ -77,11 +80,12 @@ def test_extension_runs_under_the_sanitizers(make_instance):
     create_twins(instance, draw_events())
 
     drawer = Drawer("extension")
-    with instance.connect() as connection:
+    with instance.connect() as connection, running_fleet(instance) as fleet:
+        fleet.start("--advertise=127.0.0.1:0")
         connection.execute("ANALYZE twin_mixed")
         mapped = Path(f"/proc/{connection.info.backend_pid}/maps").read_text()
         assert f"{build.name}/lib/gobble.so" in mapped
 
         for query in (drawer.query() for _ in range(60)):
-            Twins(connection).check_drawn(query, [("mixed", {})])
+            Twins(connection).check_drawn(query, RUNS)
             assert Twins(connection).nodes(query.sql)

@@ -132,10 +132,11 @@ class Twins:
     def __init__(self, connection):
         self.connection = connection
 
-    def choose(self, arrangement, pruning=True, pushdown=True):
+    def choose(self, arrangement, pruning=True, pushdown=True, distribute="DEFAULT"):
         self.connection.execute(
             f"SET search_path = twins_{arrangement}, main; "
-            f"SET gobble.pruning = {pruning}; SET gobble.pushdown = {pushdown}"
+            f"SET gobble.pruning = {pruning}; SET gobble.pushdown = {pushdown}; "
+            f"SET gobble.distribute = {distribute}"
         )
 
     def answer(self, sql, arrangement, **settings):

@@ -35,7 +35,7 @@ struct GbCall {
 
     int failures;
     int lost_tasks;
-    int64 failing_since; /* 0 once a worker has reported */
+    int64 searching_since; /* for a worker that can be reached */
     int64 paused_until;
 };
 
@@ -144,15 +144,16 @@ static bool prepare_retry(GbCall *call, GbError *error)
         return error_hint(error, "Some rows had been returned already. Run the query again.");
 
     int64 now = clock_monotonic();
-    call->lost_tasks += call->talk.has_sent_task;
-    call->shares->retries += call->talk.has_sent_task;
+    bool was_lost = call->talk.has_sent_task;
     call->talk.has_sent_task = false;
-    if (call->failing_since == 0)
-        call->failing_since = now;
-    if (call->lost_tasks >= MAX_LOST_TASKS ||
-        now - call->failing_since > RETRY_PERIOD + stall_time())
+    call->lost_tasks += was_lost;
+    call->shares->retries += was_lost;
+    if (was_lost || call->failures == 0)
+        call->searching_since = now;
+    if (call->lost_tasks >= MAX_LOST_TASKS || now - call->searching_since > RETRY_PERIOD) {
         return error->hint[0] ? false
                               : error_hint(error, "See `gobble status` and the worker's log.");
+    }
 
     /* The query may well succeed, and then nothing else would tell of a worker out of reach. */
     if (call->failures == 0)
@@ -223,7 +224,6 @@ GbCallStatus call_step(GbCall *call, GbRowBatch *rows, GbError *error)
         if (report.kind == GB_MESSAGE_PULSE)
             return GB_CALL_WAITING;
 
-        call->failing_since = 0;
         record(call, report.stats);
         if (report.kind != GB_MESSAGE_ROWS)
             return conclude(call, report.kind);

@@ -118,8 +118,14 @@ static GbLink *take_idle(int place)
 GbLink *link_acquire(const GbWorkerAddress *worker, GbError *error)
 {
     for (int i = idle_count; i-- > 0;) {
-        if (is_same_worker(&idle_links[i]->worker, worker))
-            return take_idle(i);
+        if (!is_same_worker(&idle_links[i]->worker, worker))
+            continue;
+
+        /* One that the worker has closed would count as a lost task. */
+        GbLink *link = take_idle(i);
+        if (poll(&(struct pollfd){.fd = link->wire.socket, .events = POLLRDHUP}, 1, 0) == 0)
+            return link;
+        link_close(&link);
     }
     return open_link(worker, error);
 }
