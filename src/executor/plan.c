@@ -172,11 +172,7 @@ static void plan_weights(GbArena *arena, GbPlan *plan)
 
 static int64_t results_needed(const GbQuery *query)
 {
-    int64_t needed = 0;
-    if (query->limit == GB_NO_LIMIT || query->having ||
-        __builtin_add_overflow(query->limit, query->offset, &needed))
-        return GB_NO_LIMIT;
-    return needed;
+    return query->having ? GB_NO_LIMIT : query_last_row(query);
 }
 
 GbPlan *plan_query(GbArena *arena, const GbQuery *query, bool for_rollups, GbError *error)

@@ -102,6 +102,22 @@ def test_a_shared_segment_counts_once(instance, session, sql):
     assert [spread[name] for name in FIGURES] == [whole[name] for name in FIGURES]
 
 
+def test_rollups_serve_each_part(instance, session, dataset):
+    rollups = {"by_k": {"by": ["k"], "doubles": ["x"], "seconds": 3600}}
+    columns = {"k": "bigint", "x": "double precision"}
+    create_dataset(session, dataset, columns, block_rows=500, rollups=rollups)
+    rows = "SELECT i % 3 AS k, i / 4.0::float8 AS x FROM generate_series(1, 6000) i"
+    session.execute(f"INSERT INTO {dataset} (k, x) {rows}")
+    instance.seal(dataset)
+
+    sql = "SELECT k, count(*), avg(x), max(x) FROM {} AS t GROUP BY k ORDER BY k"
+    assert session.execute(sql.format(dataset)).fetchall() == instance.query(
+        sql.format(f"({rows})")
+    )
+    scan = instance.explain(sql.format(dataset), connection=session)
+    assert (scan["Workers"], scan["Row Groups from Rollups"]) == (3, 12)
+
+
 def test_shares_are_even_and_stay_over_a_restart(instance, fleet, session):
     scan = instance.explain(TOTALS, connection=session)
     shares = scan["Worker Shares"]

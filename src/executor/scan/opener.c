@@ -49,7 +49,10 @@ static bool may_hide(const GbJob *job, int64_t min_time, int64_t max_time)
     return runs_meet(&job->task->hidden.times, (GbRun){min_time, max_time});
 }
 
-/* Whether the query needs no more of the segment than how often each value of one field occurs. */
+/*
+ * Whether the query needs no more of the segment than how often each value of one field occurs.
+ * Workers that share the segment must agree on this, whatever else their tasks hold.
+ */
 static bool counts_suffice(GbArena *arena, const GbJob *job, const GbSegmentRef *segment,
                            bool all_match, GbTaskStats *stats)
 {
