@@ -29,6 +29,7 @@ struct GbExchange {
     Phase phase;
     GbCalls calls;
     size_t next_call;
+    const GbCall *last_heard;
     GbIntakes partials; /* during the merge */
 
     GbCursor rows;
@@ -60,6 +61,7 @@ static void enter(GbExchange *exchange, Phase phase)
     exchange->phase = phase;
     exchange->calls.count = 0;
     exchange->next_call = 0;
+    exchange->last_heard = NULL;
 }
 
 static void start_whole(GbExchange *exchange, uint64 most_rows, size_t worker_count)
@@ -110,7 +112,9 @@ static void start_merge(GbExchange *exchange)
 
     GbTask task = task_without_sources(exchange->task);
     task.stage = GB_STAGE_MERGE;
-    const GbWorkerAddress *worker = call_worker(calls->items[(size_t)MyProcPid % calls->count]);
+
+    /* The one that sent rows last is the likeliest to be alive still. */
+    const GbWorkerAddress *worker = call_worker(exchange->last_heard);
     enter(exchange, MERGE);
     add_call(exchange, &task, worker, intake_holding(SIZE_MAX, work_mem));
 }
@@ -158,6 +162,8 @@ static GbCallStatus step(GbExchange *exchange, GbCall *call, GbError *error)
         status = GB_CALL_ROWS;
     if (status == GB_CALL_ROWS)
         use_rows(exchange, rows);
+    if (status == GB_CALL_HELD || !exchange->last_heard)
+        exchange->last_heard = call;
 
     /* Each worker can check only its own part against the quota. */
     uint64 bytes = bytes_in(exchange->terms.shares) - exchange->earlier_bytes;
