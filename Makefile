@@ -70,7 +70,7 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary benchmarks tests/conftest.py tests/harness tests/soak/run.py
+	@mypy --no-error-summary scripts benchmarks tests/conftest.py tests/harness tests/soak/run.py
 
 lint-javascript: $(EXPORTERS)
 	@cd tests/otlp && node_modules/.bin/eslint --max-warnings=0 .
@@ -113,6 +113,8 @@ tenant-check: all
 
 soak: all
 	@PYTHONPATH=tests python -m soak.run $(ARGS)
+
+include scripts/package/targets.mk
 
 clean:
 	rm -rf build build-sanitized build-fuzz

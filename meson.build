@@ -20,7 +20,7 @@ deps_prefix = get_option('deps')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGOBBLE_VERSION="@0@"'.format(meson.project_version()),
-  '-DGOBBLE_POSTGRES_BIN="@0@"'.format(deps_prefix / 'bin'),
+  '-DGOBBLE_DEPS_BIN="@0@"'.format(deps_prefix / 'bin'),
   '-isystem' + deps_prefix / 'include',
   '-fvisibility=hidden',
   '-fno-sanitize-recover=all',
@@ -102,6 +102,14 @@ subdir('src/postgres')
 subdir('lib')
 subdir('src/generator')
 subdir('src/cli')
-executable('gobble', program_sources, generator_sources, link_language: 'cpp', dependencies: core)
+executable(
+  'gobble',
+  program_sources,
+  generator_sources,
+  # Where its libraries are once it is installed.
+  link_args: '-Wl,-rpath,$ORIGIN/../lib/gobble/lib',
+  link_language: 'cpp',
+  dependencies: core,
+)
 subdir('tests/unit')
 subdir('tests/fuzz')

@@ -1,13 +1,28 @@
 # Builds the extension as lib/gobble.so, beside share/extension, where PostgreSQL is pointed to.
-pg_config = find_program(deps_prefix / 'bin' / 'pg_config')
-server_headers = run_command(pg_config, '--includedir-server', check: true).stdout().strip()
+# `make extension-17` builds it again, as lib/gobble-17.so.
+server_prefixes = {'gobble': deps_prefix, 'gobble-17': meson.project_source_root() / '.deps/pg17'}
 
-shared_module(
-  'gobble',
-  extension_sources,
-  name_prefix: '',
-  # As PostgreSQL is built; its headers also take the GNU `typeof` for granted.
-  c_args: ['-isystem' + server_headers, '-fwrapv', '-fno-strict-aliasing', '-Dtypeof=__typeof__'],
-  link_language: 'cpp',
-  dependencies: core,
-)
+foreach name, prefix : server_prefixes
+  shared_module(
+    name,
+    extension_sources,
+    name_prefix: '',
+    build_by_default: name == 'gobble',
+    # As PostgreSQL is built; its headers also take the GNU `typeof` for granted.
+    c_args: [
+      '-isystem' + prefix / 'include/server',
+      '-fwrapv',
+      '-fno-strict-aliasing',
+      '-Dtypeof=__typeof__',
+    ],
+    # A user's server may have loaded an older C++ runtime already. The other libraries are put
+    # beside the module when it is installed there.
+    link_args: [
+      '-l:libstdc++.a',
+      '-Wl,--exclude-libs,libstdc++.a',
+      '-Wl,-rpath,$ORIGIN/gobble-libs',
+    ],
+    link_language: 'cpp',
+    dependencies: core,
+  )
+endforeach

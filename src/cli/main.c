@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/options.h"
+#include "instance/layout.h"
 
 #define LIST_COMMAND(name) &(name),
 static const GbCommand *const commands[] = {GB_COMMANDS(LIST_COMMAND)};
@@ -101,6 +102,8 @@ static bool finish_output(GbError *error)
 int main(int argc, char **argv)
 {
     GbArena *arena = arena_create();
+    layout_name_authorities(arena);
+
     GbError error = {0};
     bool succeeded = run(arena, argv + 1, (size_t)argc - 1, &error) && finish_output(&error);
     arena_destroy(arena);

@@ -1,7 +1,6 @@
 #include "instance/cluster.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "instance/files.h"
+#include "instance/layout.h"
 #include "instance/presence.h"
 #include "instance/secrets.h"
 
@@ -48,25 +48,6 @@ static void add_arguments(GbArena *arena, GbArguments *arguments, const char *co
         ARRAY_PUSH(arena, arguments, more[i]);
 }
 
-/* The folder whose share/ and lib/ hold the extension. */
-static const char *find_extension(GbArena *arena, GbError *error)
-{
-    const char *folder = getenv("GOBBLE_EXTENSION_DIR");
-    if (!folder) {
-        const char *program = process_program(arena, error);
-        if (!program)
-            return NULL;
-        folder = dirname(arena_strdup(arena, program));
-    }
-
-    if (strchr(folder, ':')) {
-        error_set(error, GB_ERROR_INVALID, "PostgreSQL cannot load an extension from %s", folder);
-        error_hint(error, "Move it to a path without a colon.");
-        return NULL;
-    }
-    return files_absolute(arena, folder);
-}
-
 /* A pipe that gives the administrator's password, which is thus in no argument and no new file. */
 static int open_password(const GbInstance *instance, const GbAccount *account, GbError *error)
 {
@@ -84,10 +65,10 @@ static int open_password(const GbInstance *instance, const GbAccount *account, G
     return ends[0];
 }
 
-static const char *const *initdb_arguments(GbArena *arena, const char *data)
+static const char *const *initdb_arguments(GbArena *arena, const char *programs, const char *data)
 {
     const char *const fixed[] = {
-        (GOBBLE_POSTGRES_BIN "/initdb"),
+        arena_printf(arena, "%s/initdb", programs),
         arena_printf(arena, "--pgdata=%s", data),
         ("--username=" GB_ADMIN_USER),
         "--pwfile=/dev/stdin",
@@ -107,14 +88,26 @@ static const char *const *initdb_arguments(GbArena *arena, const char *data)
     return arguments.items;
 }
 
-static bool create_cluster(const GbInstance *instance, GbLaunch launch, const char *data,
-                           GbError *error)
+/* initdb admits only loopback. Who can connect at all is for the setting `pg-listen` to say. */
+static bool admit_other_hosts(const char *data, GbArena *arena, GbError *error)
+{
+    const char *path = arena_printf(arena, "%s/pg_hba.conf", data);
+    int file = open(path, O_WRONLY | O_APPEND | O_SYNC | O_NOFOLLOW | O_CLOEXEC);
+    bool written = (file >= 0 && dprintf(file, "host all all all scram-sha-256\n") > 0) ||
+                   error_from_errno(error, "cannot write %s", path);
+    if (file >= 0)
+        close(file);
+    return written;
+}
+
+static bool create_cluster(const GbInstance *instance, GbLaunch launch, const char *programs,
+                           const char *data, GbError *error)
 {
     const char *draft = arena_printf(instance->arena, "%s.new", data);
     if (!files_remove(draft, error))
         return false;
 
-    launch.arguments = initdb_arguments(instance->arena, draft);
+    launch.arguments = initdb_arguments(instance->arena, programs, draft);
     launch.input = open_password(instance, &launch.account, error);
     if (launch.input < 0)
         return false;
@@ -128,25 +121,41 @@ static bool create_cluster(const GbInstance *instance, GbLaunch launch, const ch
     waitpid(initdb, &status, 0);
     if (status != 0)
         return process_explain_exit(instance, GB_ROLE_POSTGRES, status, error);
-    return files_rename(draft, data, error);
+    return admit_other_hosts(draft, instance->arena, error) && files_rename(draft, data, error);
 }
 
-static const char *const *server_arguments(GbArena *arena, const char *data, uint16_t port,
-                                           const char *extension)
+/* The roles always come by way of loopback. */
+static const char *listen_addresses(const GbInstance *instance)
 {
+    const char *host = settings_text(&instance->settings, GB_SETTING_PG_LISTEN);
+    if (strcmp(host, GB_CLUSTER_HOST) == 0 || strcmp(host, "0.0.0.0") == 0)
+        return host;
+    return arena_printf(instance->arena, "%s,%s", GB_CLUSTER_HOST, host);
+}
+
+static const char *const *server_arguments(const GbInstance *instance, GbServerFiles files,
+                                           const char *data, uint16_t port)
+{
+    GbArena *arena = instance->arena;
     const char *const fixed[] = {
-        (GOBBLE_POSTGRES_BIN "/postgres"),
+        arena_printf(arena, "%s/postgres", files.programs),
         "-D",
         data,
         arena_printf(arena, "--port=%d", port),
-        ("--listen_addresses=" GB_CLUSTER_HOST),
+        arena_printf(arena, "--listen_addresses=%s", listen_addresses(instance)),
         "--unix_socket_directories=",
-        arena_printf(arena, "--extension_control_path=%s/share:$system", extension),
-        arena_printf(arena, "--dynamic_library_path=%s/lib:$libdir", extension),
-        NULL,
     };
     GbArguments arguments = {0};
     add_arguments(arena, &arguments, fixed, COUNT_OF(fixed));
+
+    if (files.extension) {
+        const char *const paths[] = {
+            arena_printf(arena, "--extension_control_path=%s/share:$system", files.extension),
+            arena_printf(arena, "--dynamic_library_path=%s/lib:$libdir", files.extension),
+        };
+        add_arguments(arena, &arguments, paths, COUNT_OF(paths));
+    }
+    ARRAY_PUSH(arena, &arguments, NULL);
     return arguments.items;
 }
 
@@ -155,23 +164,23 @@ bool cluster_prepare(const GbInstance *instance, uint16_t port, GbLaunch *launch
     GbArena *arena = instance->arena;
     const char *home = instance_path(instance, "postgres");
     const char *data = instance_path(instance, "postgres/data");
-    const char *extension = find_extension(arena, error);
-    if (!extension)
+    GbServerFiles files;
+    if (!layout_find_server(arena, &files, error))
         return false;
 
-    const char *const needed[] = {home, extension, GOBBLE_POSTGRES_BIN, NULL};
+    const char *const needed[] = {home, files.programs, files.extension, NULL};
     GbArguments needed_paths = {0};
     add_arguments(arena, &needed_paths, needed, COUNT_OF(needed));
 
     *launch = (GbLaunch){
         .role = GB_ROLE_POSTGRES,
-        .arguments = server_arguments(arena, data, port, extension),
+        .arguments = server_arguments(instance, files, data, port),
         .stop_signal = SIGINT, /* the fast shutdown */
         .account = account_choose(home),
         .needed_paths = needed_paths.items,
     };
     return files_make_folder(home, 0700, error) && account_give(&launch->account, home, error) &&
-           (files_exist(data) || create_cluster(instance, *launch, data, error));
+           (files_exist(data) || create_cluster(instance, *launch, files.programs, data, error));
 }
 
 /* PostgreSQL would take an unreaped or reused process id there for a live server, and refuse. */

@@ -64,6 +64,18 @@ static bool open_gateway(const GbInstance *instance, GbEndpoints *endpoints, GbE
            write_down(instance, GRPC_URL_FILE, endpoints->grpc.url, error);
 }
 
+/* PostgreSQL would only warn of an address that it cannot listen on. */
+static bool check_pg_listen(const GbInstance *instance, uint16_t port, GbError *error)
+{
+    GbAddress address = {settings_text(&instance->settings, GB_SETTING_PG_LISTEN), port};
+    int trial = address_listen(&address, error);
+    if (trial < 0)
+        return error_hint(error, "Give --pg-listen an address of this machine, or 0.0.0.0.");
+
+    close(trial);
+    return true;
+}
+
 static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, GbError *error)
 {
     GbArena *arena = instance->arena;
@@ -79,6 +91,8 @@ static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, Gb
     if (trial < 0)
         return false;
     close(trial);
+    if (!check_pg_listen(instance, address.port, error))
+        return false;
 
     endpoints->postgres_port = address.port;
     const char *server =

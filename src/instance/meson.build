@@ -5,6 +5,7 @@ core_sources += files(
   'endpoints.c',
   'files.c',
   'instance.c',
+  'layout.c',
   'login.c',
   'ports.c',
   'presence.c',

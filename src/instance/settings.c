@@ -30,6 +30,8 @@ const GbSettingInfo setting_table[GB_SETTING_COUNT] = {
     [GB_SETTING_PG_PORT] = {"pg-port", "N", GB_SETTING_KIND_PORT, GB_FOR_UP, "7432",
                             .maximum = UINT16_MAX,
                             .help = "The private PostgreSQL's port; 0 picks one"},
+    [GB_SETTING_PG_LISTEN] = {"pg-listen", "HOST", GB_SETTING_KIND_HOST, GB_FOR_UP, "127.0.0.1",
+                              .help = "Where the private PostgreSQL listens"},
     [GB_SETTING_POSTGRES] = {"postgres", "URL", GB_SETTING_KIND_LOGIN, GB_FOR_UP,
                              .help = "Use this PostgreSQL, as a superuser, not a private one"},
     [GB_SETTING_CATALOG] = {"catalog", "URL", GB_SETTING_KIND_LOGIN, FOR_ROLES,
@@ -99,7 +101,7 @@ static bool check(GbArena *arena, const GbSettingInfo *info, const char *text, G
         return error_set(error, GB_ERROR_USAGE, "it holds a line break");
     if (info->kind == GB_SETTING_KIND_LOGIN)
         return login_check(text, error);
-    if (info->kind == GB_SETTING_KIND_LOCATION)
+    if (info->kind == GB_SETTING_KIND_LOCATION || info->kind == GB_SETTING_KIND_HOST)
         return true;
 
     GbAddress address;

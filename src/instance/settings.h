@@ -17,6 +17,7 @@ typedef enum {
     GB_SETTING_TLS_CERTIFICATE,
     GB_SETTING_TLS_KEY,
     GB_SETTING_PG_PORT,
+    GB_SETTING_PG_LISTEN,
     GB_SETTING_POSTGRES,
     GB_SETTING_CATALOG,
     GB_SETTING_STORE,
@@ -48,6 +49,7 @@ typedef enum {
     GB_SETTING_KIND_LOGIN,
     GB_SETTING_KIND_LOCATION, /* a URL, or a path that is made absolute */
     GB_SETTING_KIND_ADDRESS,
+    GB_SETTING_KIND_HOST, /* checked by listening on it */
     GB_SETTING_KIND_PORT,
     GB_SETTING_KIND_COUNT,
     GB_SETTING_KIND_SIZE,

@@ -12,6 +12,7 @@ extension_sources = files(
   'home.c',
   'horizon.c',
   'module.c',
+  'no_local_zone.c',
   'observe/entry.c',
   'observe/example.c',
   'observe/normalize.c',

@@ -93,7 +93,7 @@ bool s3_settings_load(GbArena *arena, const char *location, GbS3Settings *settin
     *settings = (GbS3Settings){
         .name = arena_printf(arena, "s3://%s/", prefix),
         .region = variable_or("AWS_REGION", variable_or("AWS_DEFAULT_REGION", "us-east-1")),
-        .ca_bundle = variable_or("AWS_CA_BUNDLE", NULL),
+        .ca_bundle = variable_or("AWS_CA_BUNDLE", variable_or("SSL_CERT_FILE", NULL)),
         .max_attempts = DEFAULT_MAX_ATTEMPTS,
         .stall_seconds = DEFAULT_STALL_SECONDS,
     };

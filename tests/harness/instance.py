@@ -18,7 +18,7 @@ import psycopg
 from psycopg.rows import TupleRow
 
 from harness.failpoints import Failpoints
-from harness.paths import EXTENSION, GOBBLE, TOOLS
+from harness.paths import EXTENSION, GOBBLE, OTHER_POSTGRES, TOOLS
 from harness.waiting import wait_until
 
 ROLES = ("supervisor", "postgres", "worker", "keeper", "gateway")
@@ -96,6 +96,7 @@ class Instance:
             "GOBBLE_DIR": str(self.folder),
             "GOBBLE_EXTENSION_DIR": str(EXTENSION),
             "GOBBLE_FAILPOINTS": str(self.failpoints.folder),
+            **({"GOBBLE_POSTGRES_BIN": OTHER_POSTGRES} if OTHER_POSTGRES else {}),
             **(environment or {}),
         }
         self._variables: dict[tuple[bool, str], dict[str, str]] = {}

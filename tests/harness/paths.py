@@ -13,3 +13,6 @@ BUILD = ROOT / os.environ.get("GOBBLE_BUILD", "build")
 EXTENSION = ROOT / "build"
 GOBBLE = BUILD / "gobble"
 SANITIZED_GOBBLE = ROOT / "build-sanitized/gobble"
+
+# The programs of a PostgreSQL that has the extension installed, for `make test-pg17`.
+OTHER_POSTGRES = os.environ.get("GOBBLE_TEST_POSTGRES")

@@ -6,6 +6,7 @@
 
 #include "common/clock.h"
 #include "postgres/access/deadline.h"
+#include "postgres/compat.h"
 #include "postgres/observe/entry.h"
 #include "postgres/observe/example.h"
 #include "postgres/observe/normalize.h"
@@ -197,7 +198,8 @@ static void take_step(void *argument)
     if (step->is_finishing)
         (next_finish ? next_finish : standard_ExecutorFinish)(step->query);
     else
-        (next_run ? next_run : standard_ExecutorRun)(step->query, step->direction, step->count);
+        (next_run ? next_run
+                  : standard_ExecutorRun)(RUN_ARGUMENTS(step->query, step->direction, step->count));
 }
 
 static int64 time_left(const GbWatch *watch)
@@ -275,7 +277,7 @@ static void watch_step(Step *step)
     }
 }
 
-static void watch_run(QueryDesc *query, ScanDirection direction, uint64 count)
+static void watch_run(RUN_PARAMETERS(QueryDesc *query, ScanDirection direction, uint64 count))
 {
     watch_step(&(Step){.query = query, .direction = direction, .count = count});
 }

@@ -4,6 +4,8 @@
 #include <optimizer/optimizer.h>
 #include <optimizer/pathnode.h>
 
+#include "postgres/compat.h"
+
 /* In the planner's units, of which a millisecond has about a hundred. */
 static const Cost task_cost = 100;
 static const Cost segment_cost = 1;
@@ -72,12 +74,6 @@ void stage_set_limit_cost(GbStage *stage, int64 offset, int64 count)
     stage->total_cost *= pushdown_discount;
 }
 
-#if PG_VERSION_NUM >= 180000
-#define ROWS_OF(stage) (stage)->rows, 0 /* and no disabled nodes */
-#else
-#define ROWS_OF(stage) (stage)->rows
-#endif
-
 ForeignPath *stage_path(const GbStage *stage, PathTarget *target, List *pathkeys,
                         Relids required_outer)
 {
@@ -88,9 +84,10 @@ ForeignPath *stage_path(const GbStage *stage, PathTarget *target, List *pathkeys
     Cost startup = stage->startup_cost + target->cost.startup;
     Cost total = stage->total_cost + target->cost.startup + (target->cost.per_tuple * stage->rows);
     if (target == stage->planning->base->reltarget) {
-        return create_foreignscan_path(root, stage->rel, target, ROWS_OF(stage), startup, total,
-                                       pathkeys, required_outer, NULL, NIL, list_make1(copy));
+        return create_foreignscan_path(root, stage->rel, target, PATH_ROWS(stage->rows), startup,
+                                       total, pathkeys, required_outer, NULL, NIL,
+                                       list_make1(copy));
     }
-    return create_foreign_upper_path(root, stage->rel, target, ROWS_OF(stage), startup, total,
-                                     pathkeys, NULL, NIL, list_make1(copy));
+    return create_foreign_upper_path(root, stage->rel, target, PATH_ROWS(stage->rows), startup,
+                                     total, pathkeys, NULL, NIL, list_make1(copy));
 }

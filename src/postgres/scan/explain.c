@@ -7,12 +7,9 @@
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
 #include <utils/ruleutils.h>
-#if PG_VERSION_NUM >= 180000
-#include <commands/explain_format.h>
-#include <commands/explain_state.h>
-#endif
 
 #include "common/clock.h"
+#include "postgres/compat.h"
 #include "postgres/scan/rollups.h"
 #include "postgres/settings.h"
 #include "postgres/table.h"
