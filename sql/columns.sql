@@ -92,7 +92,9 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
         JOIN pg_depend d ON d.refclassid = 'pg_class'::regclass
                         AND d.refobjid = a.attrelid AND d.refobjsubid = a.attnum
         WHERE a.attrelid = (SELECT to_regclass(gobble.table_name(target)))
-          AND a.attname = column_name::name)
+          AND a.attname = column_name::name
+          AND (d.classid, d.objid) IS DISTINCT FROM
+              ('pg_rewrite'::regclass::oid, (SELECT gobble.replaceable_view_rule(target))))
     -- Or something, such as a table's column, is built on the type of its whole row.
     OR EXISTS (
         SELECT FROM pg_type t
@@ -130,6 +132,7 @@ END $$;
 CREATE FUNCTION gobble.lock_columns(target bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM gobble.lock_view(target);
     EXECUTE format('ALTER FOREIGN TABLE %s OWNER TO gobble_owner', gobble.table_name(target));
     RETURN gobble.revise_dataset(target);
 END $$;
@@ -139,6 +142,7 @@ CREATE FUNCTION gobble.alter_columns(target bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     actions text;
+    is_retyping boolean;
 BEGIN
     -- A widening is called off if a view, or an integer that it would round, has come since.
     UPDATE gobble.dataset_column c SET type = applied_type
@@ -153,13 +157,14 @@ BEGIN
                format(CASE WHEN applied_type IS NULL THEN 'ADD %1$I %2$s OPTIONS (path %3$L) %4$s'
                            ELSE 'ALTER %1$I TYPE %2$s %4$s, ALTER %1$I OPTIONS (SET path %3$L)' END,
                       name, type, path, CASE type WHEN 'text' THEN 'COLLATE pg_c_utf8' END),
-               ', ' ORDER BY place)
-    INTO actions
+               ', ' ORDER BY place),
+           bool_or(applied_type IS NOT NULL)
+    INTO actions, is_retyping
     FROM gobble.dataset_column
     WHERE dataset_id = target AND applied_type IS DISTINCT FROM type;
 
     IF actions IS NOT NULL THEN
-        EXECUTE format('ALTER FOREIGN TABLE %s %s', gobble.table_name(target), actions);
+        PERFORM gobble.alter_table(target, actions, is_retyping);
         PERFORM gobble.record_schema_version(target);
     END IF;
 END $$;

@@ -188,6 +188,8 @@ END $$;
 CREATE FUNCTION gobble.remove_dataset(target bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
+    PERFORM gobble.remove_view(target);
+
     -- The first waits for the dataset's queries, the second for its writers.
     EXECUTE format('DROP FOREIGN TABLE IF EXISTS %s', gobble.table_name(target));
     PERFORM FROM gobble.dataset WHERE id = target FOR UPDATE;

@@ -10,6 +10,7 @@ catalog_topics = files(
   'epochs.sql',
   'policies.sql',
   'fields.sql',
+  'dataset_views.sql',
   'columns.sql',
   'partitions.sql',
   'batches.sql',

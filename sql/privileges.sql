@@ -60,6 +60,7 @@ GRANT EXECUTE ON FUNCTION
     gobble.compaction_progress, gobble.request_purge, gobble.purge_progress, gobble.request_journal,
     gobble.set_default_retention, gobble.set_aside
 TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION gobble.create_view, gobble.drop_view TO gobble_tenant;
 
 -- Keys, logins, filters, quotas and logs.
 GRANT SELECT ON

@@ -23,7 +23,9 @@ Plan = dict[Path, Path]
 
 
 def files_under(source: Path, target: Path) -> Plan:
-    return {target / path.relative_to(source): path for path in source.rglob("*") if path.is_file()}
+    """Without hidden ones, such as a .env that holds a password."""
+    paths = filter(Path.is_file, source.rglob("[!.]*"))
+    return {target / path.relative_to(source): path for path in paths}
 
 
 def own_files(build: Path) -> Plan:

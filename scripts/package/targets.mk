@@ -1,14 +1,19 @@
-# Packages and installing, with their checks. See docs/installing.md.
+# Packages, installing and other people's tools, with their checks. See docs/installing.md.
 
 PREFIX ?= /usr/local
 PG_CONFIG ?= pg_config
+JDBC_JAR ?= /usr/share/java/postgresql.jar
 STAGE := build/package/tree
 ARCHIVE = gobble-$$(build/gobble --version | cut -d ' ' -f 2)-linux-x86_64
 
 # What `make test-pg17` runs: the tests that turn on the server's version.
 EXTENSION_TESTS := $(addprefix tests/,catalog history partition query synopsis tenants tools)
 
-.PHONY: extension-17 stage package install install-extension test-pg17 package-check
+# node-postgres, the linters of deploy/, and eslint.
+TOOLS_NPM := tests/tools/node_modules/.installed
+
+.PHONY: extension-17 stage package install install-extension reference lint-tools test-pg17 \
+	package-check driver-check deploy-check
 
 # An environment of its own for each environment file, which it keeps a copy of.
 define create_environment
@@ -19,6 +24,24 @@ endef
 
 .deps/pg17/installed.yml: scripts/package/postgres-17.yml | deps
 	$(create_environment)
+
+.deps/deploy/installed.yml: tests/tools/deploy-tools.yml | deps
+	$(create_environment)
+
+$(TOOLS_NPM): tests/tools/package.json | deps
+	@npm install --prefix tests/tools --no-package-lock --no-audit --ignore-scripts --silent
+	@touch $@
+
+test: $(TOOLS_NPM)
+
+lint-javascript: lint-tools
+
+lint-tools: $(TOOLS_NPM)
+	@cd tests/tools && node_modules/.bin/eslint --max-warnings=0 .
+
+# Rewrites the generated part of docs/reference.md.
+reference: all
+	@PYTHONPATH=tests python -m manual.reference
 
 extension-17: all .deps/pg17/installed.yml
 	@ninja -C build lib/gobble-17.so
@@ -43,10 +66,19 @@ install-extension: stage
 	@PATH="$(OUTER_PATH)" $(STAGE)/bin/gobble-install-extension "$(PG_CONFIG)"
 
 # `make test-pg17 EXTENSION_TESTS=tests/catalog` runs a part.
-test-pg17: stage $(NODE_DRIVER)
+test-pg17: stage $(TOOLS_NPM)
 	@$(STAGE)/bin/gobble-install-extension .deps/pg17/bin/pg_config
 	@GOBBLE_TEST_POSTGRES="$(CURDIR)/.deps/pg17/bin" pytest -q --numprocesses=4 --dist=loadfile \
 		--ignore=tests/query/test_sanitized.py $(EXTENSION_TESTS)
 
-package-check: package
+# Builds a clone of HEAD, with dependencies of its own.
+package-check: deps
 	@pytest -q tests/packages/check_packages.py
+
+# Needs a JDK, and the driver: Debian's libpostgresql-jdbc-java, or JDBC_JAR.
+driver-check: all $(TOOLS_NPM)
+	@GOBBLE_TEST_JDBC="$(JDBC_JAR)" pytest -q tests/tools/test_drivers.py
+
+# Needs systemd-analyze.
+deploy-check: stage $(TOOLS_NPM) .deps/deploy/installed.yml
+	@pytest -q tests/tools/check_deploy.py

@@ -396,6 +396,14 @@ def test_date_of_a_time_narrows_the_scan(twins, zone):
     assert sum("Pushed in Part" in node for node in twins.nodes(sql)) == len(tests)
 
 
+@pytest.mark.parametrize("seconds", ["0.5", "0.2", "0.050", "0.001", "0.000007", "0.999999"])
+def test_buckets_of_under_a_second(twins, seconds):
+    bucket = f"floor(extract(epoch FROM event_time) / {seconds}) * {seconds}"
+    sql = f"SELECT {bucket}, count(*) FROM t GROUP BY 1 ORDER BY 1"
+    assert twins.is_pushed_whole(sql)
+    twins.check(sql, is_ordered=True)
+
+
 @pytest.mark.parametrize("seconds", [1, 60, 200, 300, 600, 1800, 3600, 86400, 4000000])
 def test_epoch_buckets_round_as_numeric_does(twins, seconds):
     bucket = f"floor(extract(epoch FROM event_time) / {seconds}) * {seconds}"

@@ -124,6 +124,9 @@ GbRule rule_date_trunc, rule_date_bin, rule_date_part, rule_floor_epoch;
 /* The t of `extract(epoch from t)`, or NULL for any other expression. */
 Expr *epoch_operand(Expr *expr);
 
+/* The microseconds of a numeric constant from 0.000001 to 0.999999, or else 0. */
+int64 fraction_of_second(const Expr *expr);
+
 /* `extract(epoch from time)::bigint` */
 const GbExpr *translate_rounded_epoch(GbTranslator *translator, Expr *time);
 

@@ -9,11 +9,23 @@ static Expr *whole_seconds(Expr *expr)
     return number ? number : argument_of(seconds, F_FLOAT8_INT8);
 }
 
+/* The n of n * 0.2, with which Grafana turns a short bucket's number back into seconds. */
+static Expr *scaled_number(Expr *expr)
+{
+    if (!IsA(expr, OpExpr) || ((OpExpr *)expr)->opfuncid != F_NUMERIC_MUL)
+        return NULL;
+
+    List *operands = ((OpExpr *)expr)->args;
+    return fraction_of_second(lsecond(operands)) > 0 ? linitial(operands) : NULL;
+}
+
 Expr *sort_key_stand_in(Expr *key)
 {
     Expr *operand = epoch_operand(key);
     if (!operand)
         operand = whole_seconds(key);
+    if (!operand)
+        operand = scaled_number(key);
     return operand ? operand : key;
 }
 

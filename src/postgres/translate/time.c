@@ -278,6 +278,25 @@ static const GbExpr *make_epoch_bucket(GbTranslator *translator, const GbExpr *m
     return bucket;
 }
 
+int64 fraction_of_second(const Expr *expr)
+{
+    const Const *number = (const Const *)expr;
+    if (!IsA(expr, Const) || number->consttype != NUMERICOID || number->constisnull)
+        return 0;
+
+    const char *digits = DatumGetCString(DirectFunctionCall1(numeric_out, number->constvalue));
+    if (strncmp(digits, "0.", 2) != 0 || strlen(digits) > strlen("0.000001"))
+        return 0;
+
+    int64 micros = 0;
+    int64 place = GB_SECOND;
+    for (const char *digit = digits + 2; *digit; digit++) {
+        place /= 10;
+        micros += (*digit - '0') * place;
+    }
+    return micros;
+}
+
 static const GbExpr *translate_divisor(GbTranslator *translator, Expr *divisor)
 {
     const GbExpr *seconds = IsA(divisor, Const) ? translate_expr(translator, divisor) : NULL;
@@ -290,17 +309,26 @@ static const GbExpr *translate_divisor(GbTranslator *translator, Expr *divisor)
 const GbExpr *rule_floor_epoch(GbTranslator *translator, const GbCall *call)
 {
     Expr *dividend = call_argument(call, 0);
-    const GbExpr *seconds = make_integer(translator->arena, 1);
+    Expr *divisor = NULL;
     if (IsA(dividend, OpExpr) && ((OpExpr *)dividend)->opfuncid == F_NUMERIC_DIV) {
         List *operands = ((OpExpr *)dividend)->args;
         dividend = linitial(operands);
-        seconds = translate_divisor(translator, lsecond(operands));
+        divisor = lsecond(operands);
     }
 
     Expr *time = epoch_operand(dividend);
     if (!time)
         return refuse_call(translator, call);
 
-    const GbExpr *micros = seconds ? translate_micros(translator, time) : NULL;
-    return micros ? make_epoch_bucket(translator, micros, seconds->constant.integer) : NULL;
+    const GbExpr *micros = translate_micros(translator, time);
+    if (!micros)
+        return NULL;
+
+    /* A quotient keeps six decimals or more, so under a second none rounds into another bucket. */
+    int64 fraction = divisor ? fraction_of_second(divisor) : GB_SECOND;
+    if (fraction > 0)
+        return integer_operation(translator->arena, GB_OP_FLOOR_DIVIDE, micros, fraction);
+
+    const GbExpr *seconds = translate_divisor(translator, divisor);
+    return seconds ? make_epoch_bucket(translator, micros, seconds->constant.integer) : NULL;
 }
