@@ -70,7 +70,8 @@ lint-c: all
 lint-python: deps
 	@ruff format --check --quiet .
 	@ruff check --quiet .
-	@mypy --no-error-summary scripts benchmarks tests/conftest.py tests/harness tests/soak/run.py
+	@mypy --no-error-summary scripts benchmarks tests/conftest.py tests/harness tests/soak/run.py \
+		tests/manual/reference.py
 
 lint-javascript: $(EXPORTERS)
 	@cd tests/otlp && node_modules/.bin/eslint --max-warnings=0 .

@@ -107,7 +107,7 @@ executable(
   program_sources,
   generator_sources,
   # Where its libraries are once it is installed.
-  link_args: '-Wl,-rpath,$ORIGIN/../lib/gobble/lib',
+  build_rpath: '$ORIGIN/../lib/gobble/lib',
   link_language: 'cpp',
   dependencies: core,
 )

@@ -15,13 +15,10 @@ foreach name, prefix : server_prefixes
       '-fno-strict-aliasing',
       '-Dtypeof=__typeof__',
     ],
-    # A user's server may have loaded an older C++ runtime already. The other libraries are put
-    # beside the module when it is installed there.
-    link_args: [
-      '-l:libstdc++.a',
-      '-Wl,--exclude-libs,libstdc++.a',
-      '-Wl,-rpath,$ORIGIN/gobble-libs',
-    ],
+    # A user's server may have loaded a C++ runtime that is too old for us.
+    link_args: ['-l:libstdc++.a', '-Wl,--exclude-libs,libstdc++.a'],
+    # Where its libraries are once it is installed in such a server.
+    build_rpath: '$ORIGIN/gobble-libs',
     link_language: 'cpp',
     dependencies: core,
   )

@@ -1,4 +1,4 @@
-"""Programs and shared libraries: what they need, and cutting their ties to where they were built."""
+"""Programs and libraries: what they need, and cutting their ties to where they were built."""
 
 import os
 import re

@@ -5,6 +5,7 @@ import os
 import pwd
 import re
 import shutil
+import socket
 import stat
 import subprocess
 import tempfile
@@ -89,6 +90,20 @@ def test_on_an_existing_server(make_instance):
     guest.down()
     wrong = guest.up("--postgres", url.replace("/theirs", "/absent"), check=False)
     assert 'database "absent" does not exist' in wrong.stderr
+
+
+def test_postgres_listens_on_another_address_only_if_told(instance, make_instance):
+    assert instance.value("SHOW listen_addresses", admin=True) == "127.0.0.1"
+
+    opened = make_instance("--pg-listen=127.0.0.2")
+    with opened.connect(admin=True, host="127.0.0.2") as connection:
+        rules = "SELECT auth_method FROM pg_hba_file_rules WHERE address = 'all'"
+        assert connection.execute(rules).fetchall() == [("scram-sha-256",)]
+
+    port = int(opened.variables()["PGPORT"])
+    opened.down()
+    with socket.create_server(("127.0.0.2", port)):
+        assert f"cannot listen on port {port} of 127.0.0.2" in opened.up(check=False).stderr
 
 
 @contextmanager
