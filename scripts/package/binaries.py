@@ -5,7 +5,11 @@ import re
 import subprocess
 from pathlib import Path
 
-# conda-forge compiles the environment's path into some files. These are better taken from the host.
+# conda-forge builds under a path this long. Installing puts the environment's path in its place,
+# and fills each such string up with NULs.
+PLACEHOLDER_LENGTH = 255
+
+# What is better taken from the host.
 HOST_PATHS = {
     b"/share/zoneinfo": b"/usr/share/zoneinfo",
     b"/share/terminfo": b"/etc/terminfo:/lib/terminfo:/usr/share/terminfo",
@@ -30,23 +34,25 @@ def libraries_of(binary: Path, prefix: Path) -> set[Path]:
     return {path for path in found if path.is_relative_to(prefix)}
 
 
-def without_prefix(content: bytes, prefix: bytes) -> bytes:
-    """Of the same length, as offsets point into it."""
+def refill_placeholders(content: bytes, prefix: bytes) -> bytes:
+    """PostgreSQL finds its files from its own place only if its paths have their first length."""
 
-    def fill(place: bytes, room: bytes) -> bytes:
-        assert len(place) < len(room), f"no room for {place!r}"
-        return place.ljust(len(room), b"\0")
+    def refill(found: re.Match[bytes]) -> bytes:
+        rest = found[1]
+        path = HOST_PATHS.get(rest, NEUTRAL_PREFIX.rjust(PLACEHOLDER_LENGTH, b"/") + rest)
+        return path.ljust(len(found[0]), b"\0")
 
-    # conda leaves NULs after each such string, up to the length of its placeholder.
-    for suffix, place in HOST_PATHS.items():
-        for room in re.findall(re.escape(prefix + suffix) + b"\0+", content):
-            content = content.replace(room, fill(place, room), 1)
-
-    assert len(NEUTRAL_PREFIX) <= len(prefix), f"{prefix!r} is too short to be replaced"
-    return content.replace(prefix, NEUTRAL_PREFIX.rjust(len(prefix), b"/"))
+    room = PLACEHOLDER_LENGTH - len(prefix)
+    return re.sub(re.escape(prefix) + rb"([^\0]*)\0{%d}(?=\0)" % room, refill, content)
 
 
-def relocate(binary: Path, prefix: Path) -> None:
+def relocate(binary: Path, prefix: bytes, is_from_conda: bool) -> None:
     """Every binary also looks for its libraries by a path from its own place, which stays."""
     subprocess.check_call(["x86_64-conda-linux-gnu-strip", "--strip-debug", binary])
-    binary.write_bytes(without_prefix(binary.read_bytes(), bytes(prefix)))
+    content = binary.read_bytes()
+    if is_from_conda:
+        content = refill_placeholders(content, prefix)
+
+    # Offsets point into the file, so leading slashes keep its length.
+    assert len(NEUTRAL_PREFIX) <= len(prefix), f"{prefix!r} is too short to be replaced"
+    binary.write_bytes(content.replace(prefix, NEUTRAL_PREFIX.rjust(len(prefix), b"/")))

@@ -14,9 +14,9 @@ PolyGobble is distributed with the software below, each under its own licence.
 
 The programs and shared libraries are conda-forge's builds, less their debugging information and
 with the path of the build replaced. Those under the GPL or LGPL are separate files in
-lib/gobble/lib, which you may replace, but for GCC's C++ runtime in the extension. The recipe of each
-package, at https://github.com/conda-forge, names its source. The JavaScript libraries are bundled
-into the console.
+lib/gobble/lib, which you may replace, but for GCC's C++ runtime in the extension. The recipe of
+each package, at https://github.com/conda-forge, names its source. The JavaScript libraries are
+bundled into the console.
 """
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 

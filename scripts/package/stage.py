@@ -57,7 +57,7 @@ def copy(source: Path, target: Path, prefix: Path) -> None:
     shutil.copyfile(source, target)
     target.chmod(0o755 if source.stat().st_mode & 0o100 else 0o644)
     if is_binary(target):
-        relocate(target, prefix)
+        relocate(target, bytes(prefix), source.is_relative_to(prefix))
 
 
 def link_extension_libraries(module: Path, prefix: Path, folder: Path) -> None:

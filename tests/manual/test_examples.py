@@ -1,8 +1,8 @@
 """The examples in README.md and docs/ work.
 
-A page's blocks of sh, sql, python and js run in order, as one script, on the samples below. One that
-cannot run here follows a line `<!-- not run: REASON -->`, and one that calls make is never run. The
-commands, flags and targets that those name must still exist.
+A page's blocks of sh, sql, python and js run in order, as one script, on the samples below. One
+that cannot run here follows a line `<!-- not run: REASON -->`, and one that calls make is never
+run. The commands, flags and targets that those name must still exist.
 """
 
 import gzip
@@ -26,7 +26,9 @@ PRELUDE = """set -euo pipefail
 curl() { command curl --silent --show-error --fail-with-body --noproxy '*' "$@"; }
 """
 # Signs that an example would reach past its own instance.
-ELSEWHERE = re.compile(r"://|\b(\d+\.){3}\d+\b|\w:\d{4,5}\b|\b(bootstrap|sudo|docker|kubectl|pip)\b")
+ELSEWHERE = re.compile(
+    r"://|\b(\d+\.){3}\d+\b|\w:\d{4,5}\b|\b(bootstrap|sudo|docker|kubectl|pip)\b"
+)
 
 
 @dataclass

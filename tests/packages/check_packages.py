@@ -1,5 +1,6 @@
 """`make package-check`: what a clone installs works once it is gone, for an ordinary user."""
 
+import json
 import os
 import pwd
 import re
@@ -123,6 +124,10 @@ def test_the_notices(installations):
     assert {"postgresql", "libduckdb", "openssl", "readline", "ca-certificates"} <= named
     assert not {"minio-server", "pytest", "eslint"} & named
     assert "Its text is at" not in notices
+
+    for manifest in ROOT.glob("web/package.json"):
+        assert set(json.loads(manifest.read_text())["dependencies"]) <= named
+        assert (installations["archive"] / "share/gobble/console/index.html").is_file()
 
 
 @pytest.mark.parametrize("version", [17, 18])
