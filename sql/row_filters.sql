@@ -19,7 +19,7 @@ JOIN gobble.tenant t ON t.id = f.tenant_id;
 CREATE FUNCTION gobble.canonical_predicate(relation regclass, predicate text) RETURNS text
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'gobble_canonical_predicate';
 
--- Drops the table's column statistics, which pg_stats would show, and every saved plan for it.
+-- Drops the table's statistics, which pg_stats and pg_class would show, and every saved plan for it.
 CREATE FUNCTION gobble.reset_planning(relation regclass) RETURNS void
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'gobble_reset_planning';
 
@@ -60,7 +60,6 @@ BEGIN
 
     INSERT INTO gobble.row_filter SELECT target, role, owner_id, canonical WHERE canonical NOTNULL;
     PERFORM gobble.reset_planning(gobble.table_name(target)::regclass);
-    PERFORM pg_clear_relation_stats(name, dataset) FROM gobble.tenant WHERE id = owner_id;
     PERFORM gobble.audit_dataset(target, 'set row filter',
                                  jsonb_build_object('role', role, 'predicate', canonical));
 END $$;

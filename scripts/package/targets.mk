@@ -2,6 +2,7 @@
 
 PREFIX ?= /usr/local
 PG_CONFIG ?= pg_config
+PROCESSES ?= 4
 JDBC_JAR ?= /usr/share/java/postgresql.jar
 STAGE := build/package/tree
 ARCHIVE = gobble-$$(build/gobble --version | cut -d ' ' -f 2)-linux-x86_64
@@ -68,7 +69,7 @@ install-extension: stage
 # `make test-pg17 EXTENSION_TESTS=tests/catalog` runs a part.
 test-pg17: stage $(TOOLS_NPM)
 	@$(STAGE)/bin/gobble-install-extension .deps/pg17/bin/pg_config
-	@GOBBLE_TEST_POSTGRES="$(CURDIR)/.deps/pg17/bin" pytest -q --numprocesses=4 --dist=loadfile \
+	@GOBBLE_TEST_POSTGRES="$(CURDIR)/.deps/pg17/bin" pytest -q --numprocesses=$(PROCESSES) --dist=loadfile \
 		--ignore=tests/query/test_sanitized.py $(EXTENSION_TESTS)
 
 # Builds a clone of HEAD, with dependencies of its own.

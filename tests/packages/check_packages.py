@@ -144,7 +144,7 @@ def test_on_a_server_of_the_user_s_own(installations, place, home, version):
         url = f"postgresql://postgres@127.0.0.1:{port}/postgres"
         with after_main_job(home, prefix, "--postgres", url) as instance:
             assert instance.value("SHOW server_version").startswith(f"{version}.")
-            assert instance.explain("SELECT max(verb) FROM audit")["Segments Opened"] == 1
+            assert instance.explain("SELECT raw FROM audit")["Segments Opened"] == 1
     finally:
         shell(home, server / "bin", "pg_ctl -D data -m immediate stop")
 

@@ -324,6 +324,8 @@ def test_condition_pushed_in_part(twins, instance, condition):
 
 @pytest.mark.parametrize(("condition", "reason"), KEPT.items())
 def test_condition_kept_in_postgresql(twins, condition, reason):
+    if "pg_unicode_fast" in condition and twins.connection.info.server_version < 180000:
+        pytest.skip("this collation is new in PostgreSQL 18")
     twins.check(where(condition))
 
     scan = twins.scan(where(condition))
@@ -449,6 +451,10 @@ def test_nondeterministic_collation_is_not_pushed(twins):
     ],
 )
 def test_conflicting_collations_are_an_error(twins, sql):
+    if "LIKE" in sql and twins.connection.info.server_version < 180000:
+        assert not twins.check(sql).sqlstate, "before 18, LIKE needs no collation"
+        return
+
     for arrangement in ("heap", "mixed"):
         twins.choose(arrangement)
         with pytest.raises(psycopg.errors.IndeterminateCollation):

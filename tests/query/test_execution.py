@@ -6,6 +6,7 @@ import psycopg
 import pytest
 from twins import copy_events, create_dataset
 
+from harness.instance import plan_nodes
 from harness.waiting import wait_until
 
 QUERIES = [
@@ -62,7 +63,7 @@ def test_inner_side_of_a_nested_loop_gives_all_its_rows_each_time(twins):
     twins.check(sql)
 
     [(plans,)] = twins.connection.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {sql}").fetchall()
-    assert "'Actual Rows': 400.0, 'Actual Loops': 3" in str(plans)
+    assert (400, 3) in [(n["Actual Rows"], n["Actual Loops"]) for n in plan_nodes(plans[0]["Plan"])]
 
 
 def test_cursors_interleave_scroll_and_outlive_their_transaction(twins):

@@ -121,6 +121,7 @@ def test_explain_and_statistics_tell_nothing(shop, dataset, reader, kind):
 
     set_filter(shop, dataset, reader.info.user, FILTERS[kind])
     assert count(reader, statistics) == 0
+    assert count(reader, f"pg_class WHERE relname = '{dataset}' AND reltuples = -1") == 1
     shop.query(f"ANALYZE {dataset}")
     assert count(reader, statistics) == 0
     assert explained(291) == explained(99991) and "Segments" not in explained(291)

@@ -1,6 +1,9 @@
 #include "postgres/access/row_filter.h"
 
+#include <access/htup_details.h>
+#include <access/table.h>
 #include <catalog/heap.h>
+#include <catalog/indexing.h>
 #include <fmgr.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
@@ -98,8 +101,24 @@ bool row_filter_exists(const GbDataset *dataset)
     return read_filters(dataset).count > 0;
 }
 
+/* As pg_clear_relation_stats does, which PostgreSQL 17 lacks. The caller holds the table alone. */
+static void forget_row_count(Oid table)
+{
+    Relation classes = table_open(RelationRelationId, RowExclusiveLock);
+    HeapTuple row = SearchSysCacheCopy1(RELOID, ObjectIdGetDatum(table));
+    if (!HeapTupleIsValid(row))
+        elog(ERROR, "cache lookup failed for relation %u", table);
+
+    Form_pg_class counts = (Form_pg_class)GETSTRUCT(row);
+    counts->relpages = 0;
+    counts->reltuples = -1;
+    CatalogTupleUpdate(classes, &row->t_self, row);
+    table_close(classes, RowExclusiveLock);
+}
+
 Datum gobble_reset_planning(PG_FUNCTION_ARGS)
 {
+    forget_row_count(PG_GETARG_OID(0));
     RemoveStatistics(PG_GETARG_OID(0), 0);
     CacheInvalidateRelcacheByRelid(PG_GETARG_OID(0));
     PG_RETURN_VOID();
