@@ -452,9 +452,7 @@ def test_nondeterministic_collation_is_not_pushed(twins):
 )
 def test_conflicting_collations_are_an_error(twins, sql):
     if "LIKE" in sql and twins.connection.info.server_version < 180000:
-        assert not twins.check(sql).sqlstate, "before 18, LIKE needs no collation"
-        return
-
+        pytest.skip("before PostgreSQL 18, that depends on a table's statistics")
     for arrangement in ("heap", "mixed"):
         twins.choose(arrangement)
         with pytest.raises(psycopg.errors.IndeterminateCollation):

@@ -3,6 +3,8 @@
 import pytest
 from psycopg import errors
 
+from harness.instance import run_program
+from harness.paths import TOOLS
 from harness.tenant import Tenant, create_tenant
 
 
@@ -88,6 +90,16 @@ def test_it_goes_by_itself_or_with_its_dataset(instance, dataset, view):
     instance.query("SELECT gobble.create_view(%s)", [dataset])
     instance.query("SELECT gobble.drop_dataset(%s)", [dataset])
     assert columns(instance, view) == []
+
+
+def test_it_still_follows_after_a_restore(instance, dataset, view):
+    dump = run_program([TOOLS / "pg_dump"], instance.environment | instance.variables(admin=True))
+    instance.query("CREATE DATABASE restored", admin=True)
+    instance.psql("-drestored", "--single-transaction", "-f-", stdin=dump.stdout, admin=True)
+
+    with instance.connect(dbname="restored") as restored:
+        restored.execute("SELECT gobble.set_column(%s, 'n', 'text')", [dataset])
+        assert restored.execute(f"SELECT pg_typeof((NULL::{view}).n)::text").fetchone() == ("text",)
 
 
 def test_names_that_are_refused(instance, dataset, view):
