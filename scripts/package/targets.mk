@@ -8,7 +8,8 @@ STAGE := build/package/tree
 ARCHIVE = gobble-$$(build/gobble --version | cut -d ' ' -f 2)-linux-x86_64
 
 # What `make test-pg17` runs: the tests that turn on the server's version.
-EXTENSION_TESTS := $(addprefix tests/,catalog history partition query synopsis tenants tools)
+EXTENSION_TESTS := \
+	$(addprefix tests/,catalog history optimizer partition query synopsis tenants tools)
 
 # node-postgres, the linters of deploy/, and eslint.
 TOOLS_NPM := tests/tools/node_modules/.installed
