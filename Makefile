@@ -17,11 +17,16 @@ SECONDS ?= 600
 # OpenTelemetry's exporters, for the tests, and eslint.
 EXPORTERS := tests/otlp/node_modules/.installed
 
+# The web console: its libraries and tools, and the bundle that the gateway serves.
+WEB_TOOLS := web/node_modules/.installed
+CONSOLE := build/share/gobble/console/index.html
+
+.PHONY: bench-console
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
 	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
 	bench-advice bench-workers tenant-check soak clean
 
-all: build/build.ninja
+all: build/build.ninja $(CONSOLE)
 	@ninja -C build
 
 deps:
@@ -44,9 +49,13 @@ build-fuzz/build.ninja: | deps
 	@flags="$(CLANG_FLAGS)"; export CC="clang-22 $$flags" CXX="clang++-22 $$flags"; \
 	$(call setup,$(SANITIZERS) -Dfuzz=true -Dwerror=false -Dwarning_level=0)
 
-$(EXPORTERS): tests/otlp/package.json | deps
-	@npm install --prefix tests/otlp --no-package-lock --no-audit --ignore-scripts --silent
+%/node_modules/.installed: %/package.json | deps
+	@npm install --prefix $* --no-package-lock --no-audit --ignore-scripts --silent
 	@touch $@
+
+$(CONSOLE): $(WEB_TOOLS) $(shell find web/src) | build/build.ninja
+	@rm -rf $(@D)
+	@npm run --prefix web --silent bundle -- --outdir="$(CURDIR)/$(@D)"
 
 demo: all
 	@scripts/demo
@@ -73,10 +82,12 @@ lint-python: deps
 	@mypy --no-error-summary scripts benchmarks tests/conftest.py tests/harness tests/soak/run.py \
 		tests/manual/reference.py
 
-lint-javascript: $(EXPORTERS)
+lint-javascript: $(EXPORTERS) $(WEB_TOOLS)
+	@npm run --prefix web --silent lint
 	@cd tests/otlp && node_modules/.bin/eslint --max-warnings=0 .
 
-format: deps
+format: deps $(WEB_TOOLS)
+	@npm run --prefix web --silent format
 	@clang-format -i $(FILES)
 	@ruff check --quiet --fix-only --select=I .
 	@ruff format --quiet .
@@ -99,6 +110,9 @@ bench-advice: all
 
 bench-catalog: all
 	@PYTHONPATH=tests python -m benchmarks.catalog_scale $(ARGS)
+
+bench-console: all
+	@PYTHONPATH=tests python -m benchmarks.console $(ARGS)
 
 bench-layouts: all
 	@PYTHONPATH=tests python -m benchmarks.layouts $(ARGS)

@@ -84,7 +84,10 @@ BEGIN
     IF NOT FOUND THEN
         PERFORM gobble.refuse('undefined_table',
             format('there is no dataset %s', to_json(dataset_name)),
-            'The view gobble.datasets lists them.');
+            coalesce('Did you mean "' || gobble_search.nearest(dataset_name, array_agg(name)) || '"?',
+                     'The view gobble.datasets lists them.'))
+        FROM gobble.dataset
+        WHERE tenant_id = caller AND dropped_at IS NULL;
     END IF;
     RETURN found_id;
 END $$;

@@ -48,6 +48,11 @@ catalog_topics = files(
   'tenant_lifecycle.sql',
   'views.sql',
   'problems.sql',
+  'search_fields.sql',
+  'search_terms.sql',
+  'search_syntax.sql',
+  'search_tail.sql',
+  'search_funnel.sql',
   'privileges.sql',
 )
 control_template = files('gobble.control.in')

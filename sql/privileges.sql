@@ -79,6 +79,13 @@ GRANT EXECUTE ON FUNCTION gobble.spool_refusal, gobble.metrics TO gobble_gateway
 GRANT EXECUTE ON FUNCTION gobble.drain_spool, gobble.end_lapsed_sessions, gobble.count_orphan
 TO gobble_keeper;
 
+-- Search is for every login. Its two definer functions check the caller's grants.
+GRANT USAGE ON SCHEMA gobble_search TO PUBLIC;
+GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA gobble_search TO PUBLIC;
+GRANT CREATE ON SCHEMA gobble_search TO gobble_owner;
+ALTER FUNCTION gobble_search.other_paths OWNER TO gobble_owner;
+ALTER FUNCTION gobble_search.arrivals OWNER TO gobble_owner;
+
 -- Deletes and history.
 GRANT SELECT ON
     gobble.history, gobble.tags, gobble.tag, gobble.deletion, gobble.segment_stamps,

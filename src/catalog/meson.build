@@ -19,6 +19,7 @@ core_sources += files(
   'recovery.c',
   'schemas.c',
   'seals.c',
+  'search.c',
   'session.c',
   'setup.c',
   'status.c',

@@ -1,10 +1,12 @@
 #include "gateway/gateway.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 
 #include "cli/commands.h"
 #include "cli/role.h"
 #include "common/log.h"
+#include "instance/files.h"
 #include "instance/ports.h"
 #include "instance/process.h"
 
@@ -26,14 +28,27 @@ static bool open_ports(const GbInstance *instance, GbPort *http, GbPort *grpc, G
     return true;
 }
 
+/* In a build, share/ lies beside the program; once installed, beside its folder. */
+static const char *find_console(GbArena *arena, GbError *error)
+{
+    const char *program = process_program(arena, error);
+    if (!program)
+        return NULL;
+
+    const char *folder = dirname(arena_strdup(arena, program));
+    const char *built = arena_printf(arena, "%s/share/gobble/console", folder);
+    return files_exist(built) ? built : arena_printf(arena, "%s/../share/gobble/console", folder);
+}
+
 static bool run(const GbInvocation *invocation, GbError *error)
 {
     const GbSettings *settings = &invocation->instance->settings;
     const char *login = role_begin(invocation->instance, GB_ROLE_GATEWAY, error);
+    const char *console = login ? find_console(invocation->arena, error) : NULL;
     GbPort http = {0};
     GbPort grpc = {0};
     GbTls *tls = NULL;
-    if (!login || !open_ports(invocation->instance, &http, &grpc, error) ||
+    if (!console || !open_ports(invocation->instance, &http, &grpc, error) ||
         !ports_load_tls(invocation->instance, &tls, error))
         return false;
 
@@ -42,6 +57,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
         .listener = http.socket,
         .grpc_listener = grpc.socket,
         .tls = tls,
+        .console = console,
         .limits = settings_limits(settings),
         .memory_bytes = settings_number(settings, GB_SETTING_GATEWAY_MEMORY),
         .idle_timeout = (int64_t)settings_number(settings, GB_SETTING_IDLE_TIMEOUT),

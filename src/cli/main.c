@@ -5,16 +5,13 @@
 #include "cli/options.h"
 #include "instance/layout.h"
 
-#define LIST_COMMAND(name) &(name),
-static const GbCommand *const commands[] = {GB_COMMANDS(LIST_COMMAND)};
-
 static void print_overview(void)
 {
     puts("PolyGobble stores logs and events as Parquet and shows them as PostgreSQL tables.\n\n"
          "Usage: gobble COMMAND [OPTIONS]\n\n"
          "Commands:");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    for (const GbCommand *const *command = all_commands; *command; command++)
+        printf("  %-12s%s\n", (*command)->name, (*command)->summary);
 
     puts("\nExample:\n"
          "  gobble up --detach\n"
@@ -35,18 +32,6 @@ static void print_help(GbArena *arena, const GbCommand *command)
         printf("  --%-23s %s\n", arena_printf(arena, "%s %s", option->name, value), option->help);
     }
     printf("\nExample:\n  %s\n", command->example);
-}
-
-static const GbCommand *find_command(const char *name, GbError *error)
-{
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (strcmp(name, commands[i]->name) == 0)
-            return commands[i];
-    }
-
-    error_set(error, GB_ERROR_USAGE, "there is no command \"%s\"", name);
-    error_hint(error, "`gobble --help` lists the commands.");
-    return NULL;
 }
 
 static bool run_command(GbArena *arena, const GbCommand *command, char **arguments, size_t count,
@@ -80,7 +65,7 @@ static bool run(GbArena *arena, char **arguments, size_t count, GbError *error)
                error_set(error, GB_ERROR_USAGE, "no command was given");
     }
 
-    const GbCommand *command = find_command(arguments[position], error);
+    const GbCommand *command = commands_find(arguments[position], error);
     if (!command)
         return false;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/quantity.h"
+#include "common/suggest.h"
 
 static const GbOption format_option = {"format", "FORMAT", "table (default), csv or json"};
 
@@ -79,6 +80,23 @@ size_t options_find_command(char **arguments, size_t count)
     return GB_MIN(index, count);
 }
 
+static bool refuse_option(GbArena *arena, const GbOption *options, const char *argument,
+                          GbError *error)
+{
+    GbSuggestion suggestion = {.typed = arena_copy(arena, option_name(argument)).data};
+    for (; options->name; options++)
+        suggestion_offer(&suggestion, options->name);
+
+    error_set(error, GB_ERROR_USAGE, "unknown option %.*s", (int)strcspn(argument, "="), argument);
+    return suggestion.best && error_hint(error, "Did you mean --%s?", suggestion.best);
+}
+
+static bool is_operand(const GbCommand *command, const char *argument)
+{
+    return !is_option(argument) ||
+           (command->operands_may_be_dashed && argument[1] != '-' && strcmp(argument, "-h") != 0);
+}
+
 bool options_parse(const GbCommand *command, char **arguments, size_t count,
                    GbInvocation *invocation, GbError *error)
 {
@@ -88,7 +106,7 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
 
     for (size_t i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        if (only_operands || !is_option(argument)) {
+        if (only_operands || is_operand(command, argument)) {
             ARRAY_PUSH(arena, &invocation->operands, argument);
             continue;
         }
@@ -99,10 +117,8 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
 
         const GbOption *option = find_option(options, option_name(argument));
         const char *equals = strchr(argument, '=');
-        if (!option) {
-            return error_set(error, GB_ERROR_USAGE, "unknown option %.*s",
-                             (int)strcspn(argument, "="), argument);
-        }
+        if (!option)
+            return refuse_option(arena, options, argument, error);
         if (equals && !option->value_name)
             return error_set(error, GB_ERROR_USAGE, "--%s takes no value", option->name);
 
@@ -118,8 +134,11 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
     return true;
 }
 
-static bool open_instance(GbInvocation *invocation, GbError *error)
+bool options_choose_instance(GbInvocation *invocation, GbError *error)
 {
+    const char *tenant = invocation_option(invocation, "tenant");
+    invocation->tenant = tenant ? tenant : GB_DEFAULT_TENANT;
+
     const char *folder = invocation_option(invocation, "dir");
     if (!folder)
         folder = getenv("GOBBLE_DIR");
@@ -148,13 +167,10 @@ bool options_apply(const GbCommand *command, GbInvocation *invocation, GbError *
                          invocation->operands.items[command->max_operands]);
     }
 
-    const char *tenant = invocation_option(invocation, "tenant");
-    invocation->tenant = tenant ? tenant : GB_DEFAULT_TENANT;
-
     const char *format = invocation_option(invocation, "format");
     if (format && !report_parse_format(format, &invocation->format, error))
         return false;
-    return open_instance(invocation, error);
+    return options_choose_instance(invocation, error);
 }
 
 const char *invocation_option(const GbInvocation *invocation, const char *name)

@@ -13,5 +13,8 @@ size_t options_find_command(char **arguments, size_t count);
 bool options_parse(const GbCommand *command, char **arguments, size_t count,
                    GbInvocation *invocation, GbError *error);
 
+/* Fills in the instance and the tenant. */
+bool options_choose_instance(GbInvocation *invocation, GbError *error);
+
 /* Checks the operands, and fills in the instance, the tenant and the format. */
 bool options_apply(const GbCommand *command, GbInvocation *invocation, GbError *error);

@@ -24,4 +24,5 @@ void report_row(GbReport *report, const char *const *cells);
 /* Each row of a result whose columns are text, one for each heading. */
 void report_result(GbReport *report, const GbResult *result);
 
+/* Writes the rows that a table has held back. More may follow, under the same widths. */
 void report_finish(GbReport *report);

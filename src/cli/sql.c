@@ -1,15 +1,9 @@
-#include <stdio.h>
-
 #include "cli/commands.h"
 #include "cli/script.h"
-#include "instance/files.h"
 
 static bool run(const GbInvocation *invocation, GbError *error)
 {
-    const char *query = invocation->operands.items[0];
-    if (strcmp(query, "-") == 0)
-        query = files_read_rest(invocation->arena, stdin, "standard input", error);
-
+    const char *query = script_read(invocation, error);
     return query && script_run(invocation, query, error);
 }
 

@@ -1,6 +1,8 @@
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "common/clock.h"
 #include "instance/endpoints.h"
 #include "instance/presence.h"
@@ -17,8 +19,14 @@ static void print_ready(const GbInstance *instance, void *context)
     const char *grpc_url = endpoints_grpc_url(instance, &unreadable);
     const char *server = endpoints_server_address(instance, &unreadable);
     const char *folder = invocation_option(invocation, "dir");
+    /* The link holds a key, which must not end up in a service's log. */
+    const char *link = isatty(STDOUT_FILENO) ? console_link(invocation, &unreadable) : NULL;
 
     printf("PolyGobble is running in %s\n", instance->folder);
+    if (link)
+        printf("  Console     %s\n", link);
+    else
+        printf("  Console     %s/ (`gobble console` prints a link that signs in)\n", url ? url : "");
     printf("  HTTP        %s\n", url ? url : "");
     printf("  gRPC        %s\n", grpc_url ? grpc_url : "");
     printf("  PostgreSQL  %s\n", server ? server : "");

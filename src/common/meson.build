@@ -19,5 +19,6 @@ core_sources += files(
   'row.c',
   'runs.c',
   'shutdown.c',
+  'suggest.c',
   'text.c',
 )

@@ -29,6 +29,7 @@ static GbGateway *gateway_create(GbArena *arena, const GbGatewayOptions *options
     GbGateway *gateway = ARENA_NEW(arena, GbGateway);
     gateway->limits = options->limits;
     gateway->idle_seconds = (unsigned)(options->idle_timeout / GB_SECOND);
+    gateway->console = options->console;
     gateway->catalogs = catalogs_create(options->catalog);
     gateway->keys = keys_create(arena, gateway->catalogs);
     gateway->health = health_create(arena, options->catalog);

@@ -12,6 +12,7 @@ typedef struct {
     int listener;        /* a listening socket, which is left open */
     int grpc_listener;   /* another */
     const GbTls *tls;    /* for both, or NULL */
+    const char *console; /* the folder of the web console's files */
     GbLimits limits;
     size_t memory_bytes;  /* for all the requests under way */
     int64_t idle_timeout; /* for a client that neither sends nor reads */

@@ -1,6 +1,7 @@
 core_sources += files(
   'budget.c',
   'catalogs.c',
+  'console.c',
   'events.c',
   'exchange.c',
   'gateway.c',

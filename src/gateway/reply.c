@@ -93,6 +93,8 @@ bool reply_send(GbRequest *request, GbReply *reply, const char *allowed_method)
 
     MHD_add_response_header(response, "Content-Type", reply->content_type);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    for (const GbHeader *header = reply->headers; header && header->name; header++)
+        MHD_add_response_header(response, header->name, header->value);
     if (allowed_method)
         MHD_add_response_header(response, "Allow", allowed_method);
     if (reply->status == MHD_HTTP_SERVICE_UNAVAILABLE)

@@ -29,6 +29,7 @@ enum {
 typedef struct {
     GbLimits limits;
     unsigned idle_seconds;
+    const char *console; /* the folder of its files */
     GbGatewayCatalogs *catalogs;
     GbKeys *keys;
     GbHealth *health;
@@ -84,6 +85,7 @@ typedef struct {
 typedef struct {
     int status;               /* starts as 200 */
     const char *content_type; /* starts as application/json */
+    const GbHeader *headers; /* optional; a NULL name ends them */
     GbBuffer body;
     GbReplyStream stream; /* optional; follows the body */
     const char *sqlstate; /* optional; shown with the handler's error */

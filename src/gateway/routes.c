@@ -1,6 +1,8 @@
 #include "gateway/routes.h"
 
 static const GbRoute routes[] = {
+    {"GET", "/", GB_NEEDS_NO_KEY, .handle = route_console},
+    {"GET", "/console/*", GB_NEEDS_NO_KEY, .handle = route_console},
     {"GET", "/healthz", GB_NEEDS_NO_KEY, .handle = route_health},
     {"GET", "/livez", GB_NEEDS_NO_KEY, .handle = route_liveness},
     {"GET", "/metrics", GB_NEEDS_READ_OR_OPERATOR, .handle = route_metrics},

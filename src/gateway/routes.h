@@ -5,6 +5,7 @@
 
 #define GB_PROTOBUF_TYPE "application/x-protobuf"
 
+GbRouteHandler route_console;
 GbRouteHandler route_events;
 GbRouteHandler route_health;
 GbRouteHandler route_liveness;

@@ -13,6 +13,7 @@ extension_sources = files(
   'horizon.c',
   'module.c',
   'no_local_zone.c',
+  'nearest.c',
   'observe/entry.c',
   'observe/example.c',
   'observe/normalize.c',

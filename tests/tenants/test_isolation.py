@@ -123,7 +123,8 @@ def test_every_command(pair):
 
     operands = [[], ["list"], ["own"], ["zebra_ledger"], ["--dry-run", "--grace=0s"]]
     for command, given in itertools.product(commands - NOT_FOR_TENANTS, operands):
-        if (command, given) != ("ingest", ["zebra_ledger"]):
+        # The one would make that dataset, and the other never end.
+        if (command, given) not in [("ingest", ["zebra_ledger"]), ("tail", ["own"])]:
             done = seeker.run(command, *given, check=False)
             said = (done.stdout + done.stderr).replace(f'"{"".join(given)}"', "")
             assert secrets_in(said.replace(" ".join(given) + "\n", "")) == [], (command, given)
@@ -151,7 +152,7 @@ def test_every_function(pair):
     before, candidates = state_of(owner), arguments_by_type(owner)
     functions = seeker.query(
         """SELECT oid::regproc::text, array(SELECT unnest(proargtypes)::regtype::text)
-           FROM pg_proc WHERE pronamespace = 'gobble'::regnamespace
+           FROM pg_proc WHERE pronamespace::regnamespace::text IN ('gobble', 'gobble_search')
              AND has_function_privilege(oid, 'EXECUTE')"""
     )
     assert len(functions) > 25

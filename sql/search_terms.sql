@@ -1,0 +1,148 @@
+-- What each term of a search becomes in SQL. search_syntax.sql finds the terms.
+--
+-- The forms are chosen to be pushed down, and to prune. Whatever the user typed is quoted by
+-- format's %L, unless it has been matched as a number.
+
+CREATE FUNCTION gobble_search.refuse(problem text, hint text) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE syntax_error USING MESSAGE = problem, HINT = hint;
+END $$;
+
+CREATE FUNCTION gobble_search.unquote(token text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN token LIKE '"%'
+            THEN regexp_replace(substr(token, 2, length(token) - 2), '\\(["\\])', '\1', 'g')
+            ELSE token END;
+
+-- For LIKE. Outside quotes, * stands for anything.
+CREATE FUNCTION gobble_search.pattern(token text) RETURNS text
+LANGUAGE sql IMMUTABLE
+BEGIN ATOMIC
+    SELECT CASE WHEN token LIKE '"%' THEN escaped ELSE regexp_replace(escaped, '\*+', '%', 'g') END
+    FROM regexp_replace(gobble_search.unquote(token), '[\\%_]', '\\\&', 'g') AS escaped;
+END;
+
+-- Joins conditions by AND or OR, into one that can stand beside any other.
+CREATE FUNCTION gobble_search.combine(conditions text[], conjunction text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN CASE cardinality(conditions) WHEN 1 THEN conditions[1]
+            ELSE '(' || array_to_string(conditions, ' ' || conjunction || ' ') || ')' END;
+
+CREATE FUNCTION gobble_search.contains(field gobble_search.field, token text) RETURNS text
+LANGUAGE sql STABLE
+RETURN format(CASE WHEN (field).type <> 'jsonb' THEN '%s ILIKE %L'
+                   WHEN (field).expression LIKE 'raw -> %' THEN '(%s)::text ILIKE %L'
+                   ELSE '%s::text ILIKE %L' END,
+              (field).expression, '%' || gobble_search.pattern(token) || '%');
+
+-- A word or a phrase that names no field. Spans have a message only when they fail.
+CREATE FUNCTION gobble_search.word_term(relation regclass, token text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    columns gobble_search.field[] := ARRAY(SELECT gobble_search.columns(relation));
+    has_messages boolean := (SELECT bool_or(c.role = 'message') AND bool_and(c.name <> 'parent_span_id')
+                             FROM unnest(columns) AS c);
+    places text[];
+BEGIN
+    SELECT array_agg(CASE WHEN is_searched THEN gobble_search.contains(c, token)
+                          ELSE format('trace_id = %L', token) END)
+    INTO places
+    FROM unnest(columns) AS c, coalesce(c.role = 'message' OR has_messages IS NOT TRUE) AS is_searched
+    WHERE c.type = 'text' AND (is_searched OR c.name = 'trace_id' AND token ~ '^[0-9a-f-]{16,}$');
+
+    RETURN coalesce(gobble_search.combine(places, 'OR'),
+                    gobble_search.contains(gobble_search.find_field(relation, 'raw'), token));
+END $$;
+
+-- A time as PostgreSQL reads it, or such as 15m for that long ago.
+CREATE FUNCTION gobble_search.time_value(value text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT AS $$
+BEGIN
+    IF value ~ '^[0-9]{1,4}(\.[0-9]+)? ?([smhdw]|(second|minute|hour|day|week)s?)$' THEN
+        RETURN format('now() - interval %L', value);
+    END IF;
+    IF NOT pg_input_is_valid(value, 'timestamptz') THEN
+        PERFORM gobble_search.refuse(format('%s is not a time', to_json(left(value, 100))),
+            'Give one like 2026-01-05T12:00Z, or how long ago, like 15m, 2h or 7d.');
+    END IF;
+    RETURN quote_literal(value);
+END $$;
+
+CREATE FUNCTION gobble_search.is_number(value text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN value ~ '^-?[0-9]{1,100}(\.[0-9]{1,100})?([eE]-?[0-9]{1,2})?$';
+
+-- Text is compared as a number if the value is one. The guard keeps other text from failing.
+CREATE FUNCTION gobble_search.text_term(field gobble_search.field, operator text, token text)
+RETURNS text
+LANGUAGE sql STABLE
+RETURN CASE
+    WHEN operator = ':' AND (field).role = 'message'
+        THEN gobble_search.contains(field, token)
+    WHEN operator = ':' AND token ~ '^[a-z]+$'
+        THEN format('%s IN (%L, %L)', (field).expression, token, upper(token COLLATE "C"))
+    WHEN operator IN (':', '=')
+        THEN format('%s = %L', (field).expression, gobble_search.unquote(token))
+    WHEN NOT gobble_search.is_number(token)
+        THEN format('%s %s %L', (field).expression, operator, gobble_search.unquote(token))
+    WHEN (field).type = 'digits'
+        THEN format('(%s)::float8 %s %s', (field).expression, operator, token)
+    ELSE format('CASE WHEN %1$s ~ %2$L THEN (%1$s)::numeric END %3$s %4$s',
+                (field).expression, '^-?[0-9]+([.][0-9]+)?$', operator, token)
+END;
+
+-- The value as a literal of a column that is neither text nor JSON.
+CREATE FUNCTION gobble_search.typed_value(field gobble_search.field, value text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF field.type = 'timestamp with time zone' THEN
+        RETURN gobble_search.time_value(value);
+    END IF;
+    IF field.type = 'boolean' AND lower(value) NOT IN ('true', 'false') THEN
+        PERFORM gobble_search.refuse(
+            format('the field %s is true or false, not %s', field.name, to_json(value)),
+            format('To find other values that were sent, write raw.%s.', field.name));
+    END IF;
+    IF field.type <> 'boolean' AND NOT gobble_search.is_number(value) THEN
+        PERFORM gobble_search.refuse(
+            format('the field %s holds numbers, and %s is not one', field.name, to_json(value)),
+            format('To find other values that were sent, write raw.%s.', field.name));
+    END IF;
+    RETURN lower(value);
+END $$;
+
+-- The operator is one of : = < <= > >= ~.
+CREATE FUNCTION gobble_search.field_term(field gobble_search.field, operator text, token text)
+RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    value text := gobble_search.unquote(token);
+    is_text boolean := field.type IN ('text', 'digits');
+    as_text text := format(CASE WHEN is_text THEN '%s' ELSE '(%s)::text' END, field.expression);
+BEGIN
+    CASE
+    WHEN operator = ':' AND token = '*' THEN
+        RETURN field.expression || ' IS NOT NULL';
+    WHEN operator = '~' THEN
+        RETURN format('%s ~ %L', as_text, value);
+    WHEN operator = ':' AND field.type = 'jsonb' THEN
+        RETURN gobble_search.contains(field, token);
+    WHEN operator = ':' AND token ~ '^[^"]*\*' AND token NOT LIKE '"%'
+         AND field.role IS DISTINCT FROM 'message' THEN
+        RETURN format('%s ILIKE %L', as_text, gobble_search.pattern(token));
+    WHEN is_text THEN
+        RETURN gobble_search.text_term(field, operator, token);
+    WHEN operator = '=' AND field.type = 'jsonb' THEN
+        RETURN format('%s @> %L', field.expression,
+                      CASE WHEN token ~ '^(-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false)$' THEN token
+                           ELSE to_json(value)::text END);
+    WHEN field.type = 'jsonb' THEN
+        PERFORM gobble_search.refuse(
+            format('the field %s holds arrays or objects, which have no order', field.name),
+            format('Name a field within it, as in %s.NAME.', field.name));
+    ELSE
+        RETURN format('%s %s %s', field.expression, replace(operator, ':', '='),
+                      gobble_search.typed_value(field, value));
+    END CASE;
+END $$;

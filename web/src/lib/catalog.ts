@@ -1,0 +1,78 @@
+/** What the key may see: its tenant, its datasets and their fields. */
+import { queryOptions, useQuery, type UseQueryResult } from "@tanstack/react-query";
+
+import { query, queryRow } from "./api";
+
+export interface Session {
+  tenant: string;
+  isAdmin: boolean;
+}
+
+export interface Dataset {
+  name: string;
+  table: string; // quoted, for SQL
+  hasTraceIds: boolean;
+  hasSpans: boolean;
+}
+
+/** See sql/search_fields.sql. */
+export interface Field {
+  name: string;
+  expression: string;
+  type: string;
+  path: string | null;
+  role: "level" | "service" | "message" | null;
+}
+
+const FRESH_FOR = 10_000;
+
+export function useSession(): UseQueryResult<Session> {
+  return useQuery({
+    queryKey: ["session"],
+    queryFn: () =>
+      queryRow<Session>(
+        `SELECT current_schema AS tenant, has_schema_privilege('gobble', 'USAGE') AS "isAdmin"`,
+      ),
+    staleTime: Infinity,
+  });
+}
+
+export function useDatasets(): UseQueryResult<Dataset[]> {
+  return useQuery({
+    queryKey: ["datasets"],
+    queryFn: () =>
+      query<Dataset>(
+        `SELECT name, quote_ident(name) AS "table", 'trace_id' = ANY (texts) AS "hasTraceIds",
+                texts @> '{trace_id, span_id, parent_span_id}' AS "hasSpans"
+         FROM gobble_search.datasets() AS name,
+              LATERAL (SELECT ARRAY(SELECT attname::text FROM pg_attribute
+                                    WHERE attrelid = quote_ident(name)::regclass
+                                      AND atttypid = 'text'::regtype)) AS columns (texts)`,
+      ),
+    staleTime: FRESH_FOR,
+    // A newcomer's first events appear by themselves.
+    refetchInterval: ({ state }) => (state.data?.length === 0 ? 2000 : false),
+  });
+}
+
+export function fieldsQuery(
+  dataset: string,
+): ReturnType<typeof queryOptions<Field[], Error, Field[], string[]>> {
+  return queryOptions({
+    queryKey: ["fields", dataset],
+    queryFn: () => query<Field>("SELECT * FROM gobble_search.fields($1)", [dataset]),
+    staleTime: FRESH_FOR,
+  });
+}
+
+const NO_FIELDS: Field[] = [];
+
+/** None until they have arrived. */
+export function useFields(dataset: string): Field[] {
+  return useQuery(fieldsQuery(dataset)).data ?? NO_FIELDS;
+}
+
+/** A string as a literal of SQL. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}

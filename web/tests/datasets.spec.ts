@@ -1,0 +1,20 @@
+import { expect } from "@playwright/test";
+
+import { button, open, test, value } from "./console";
+
+test("a dataset's sizes, segments, fields and retention", async ({ page }) => {
+  await open(page, "datasets?dataset=shop");
+  await expect(page.locator(".figures .card")).toContainText(["Events600", "Segments3"]);
+  await expect(page.getByRole("img", { name: /1 segment · 200 events/ })).toHaveCount(3);
+  await page.getByLabel("Find a field").fill("serv");
+  await expect(page.getByRole("region", { name: "Fields" }).locator("tbody tr")).toContainText([
+    "dimension",
+  ]);
+
+  const retention = "SELECT policy ->> 'retention' FROM gobble.datasets WHERE dataset = 'shop'";
+  await page.getByLabel("Keep events for").fill("90 years");
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Change").click();
+  await expect(page.getByText("Events are kept for 90 years.")).toBeVisible();
+  expect(await value(page, retention)).toBe("90 years");
+});
