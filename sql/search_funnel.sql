@@ -43,7 +43,8 @@ BEGIN
              "Segments Removed by Partition" bigint, "Segments Removed by Synopsis" bigint,
              "Segments Settled" bigint, "Segments Opened" bigint, "Row Groups Total" bigint,
              "Row Groups Opened" bigint, "Logical Bytes" bigint, "Bytes Read" bigint,
-             "Hot Rows" bigint, "Object Requests" bigint, "Not Pushed" text[]),
+             "Row Groups from Rollups" bigint, "Hot Rows" bigint, "Object Requests" bigint,
+             "Not Pushed" text[]),
          int8("Segments Total") AS segments,
          int8(segments - "Segments Removed by Time") AS in_time,
          int8(in_time - "Segments Removed by Partition") AS in_partitions,
@@ -57,16 +58,18 @@ BEGIN
                  (5, 'Segments opened', "Segments Opened", segments, 'segments'),
                  (6, 'Row groups opened', "Row Groups Opened", "Row Groups Total", 'row groups'),
                  (7, 'Bytes read', "Bytes Read", "Logical Bytes", 'bytes'),
-                 (8, 'Counted without reading', nullif("Segments Settled", 0), NULL, 'segments'),
-                 (9, 'Hot rows read', "Hot Rows", NULL, 'rows'),
-                 (10, 'Requests to the store', "Object Requests", NULL, 'requests')
+                 (8, 'Segments settled', nullif("Segments Settled", 0), NULL, 'segments'),
+                 (9, 'Row groups from rollups', nullif("Row Groups from Rollups", 0), NULL,
+                  'row groups'),
+                 (10, 'Hot rows read', "Hot Rows", NULL, 'rows'),
+                 (11, 'Requests to the store', "Object Requests", NULL, 'requests')
              ) AS figure (place, step, amount, total, unit)
              WHERE figure.amount IS NOT NULL
              UNION ALL
-             SELECT 11, 'Not pushed down: ' || reason, NULL, NULL, NULL
+             SELECT 12, 'Not pushed down: ' || reason, NULL, NULL, NULL
              FROM unnest("Not Pushed") AS reason
              UNION ALL
-             SELECT 12, 'A row filter hides the figures from this login', NULL, NULL, NULL
+             SELECT 13, 'A row filter hides the figures from this login', NULL, NULL, NULL
              WHERE segments IS NULL
          ) AS line
     ORDER BY s.place, line.place;

@@ -45,9 +45,9 @@ static void print_step(GbArena *arena, const GbResult *steps, size_t row)
     if (!amount) {
         printf("  %s\n", step);
     } else if (!total) {
-        printf("  %-24s%s\n", step, amount);
+        printf("  %-25s%s\n", step, amount);
     } else {
-        printf("  %-24s", step);
+        printf("  %-25s", step);
         print_bar(strtod(amount, NULL), strtod(total, NULL));
         printf("  %s of %s\n", with_unit(arena, amount, unit), with_unit(arena, total, unit));
     }

@@ -84,3 +84,15 @@ def load(instance):
     instance.ingest("live", [{"message": "already there"}])
     instance.ingest("notes", [{"n": 1}])
     send_trace(instance)
+
+
+def load_a_workload(instance):
+    """A dataset whose one frequent query calls for a rollup."""
+    events = ({"ts": START.timestamp() + n, "ms": n * 7919 % 100_003 / 7} for n in range(20_000))
+    instance.ingest("orders", events)
+    instance.seal("orders")
+    with instance.connect() as connection:
+        for _ in range(20):
+            connection.execute(
+                "SELECT date_trunc('hour', event_time), avg(ms) FROM orders GROUP BY 1"
+            )

@@ -74,7 +74,8 @@ def test_sql(browse):
     browse("sql")
 
 
-def test_datasets(browse):
+def test_datasets_and_advice(gobble, browse):
+    console_sample.load_a_workload(gobble)
     browse("datasets")
 
 

@@ -18,3 +18,21 @@ test("a dataset's sizes, segments, fields and retention", async ({ page }) => {
   await expect(page.getByText("Events are kept for 90 years.")).toBeVisible();
   expect(await value(page, retention)).toBe("90 years");
 });
+
+test("asking for advice, applying it and rolling it back", async ({ page }) => {
+  const policy = "SELECT policy FROM gobble.datasets WHERE dataset = 'orders'";
+  const before = await value(page, policy);
+  await open(page, "datasets?dataset=orders");
+  await button(page, "Advise now").click();
+
+  const action = page.getByRole("region", { name: "Advice" }).getByRole("listitem").first();
+  await action.getByText("The queries that it is for").click();
+  await expect(action.locator("code")).toContainText("date_trunc");
+  await button(action, "Apply").click();
+  await expect(page.getByText("applied", { exact: true })).toBeVisible();
+  expect(await value(page, policy)).not.toEqual(before);
+
+  await button(page, "Roll back").click();
+  await expect(page.getByText("rolled back", { exact: true })).toBeVisible();
+  expect(await value(page, policy)).toEqual(before);
+});

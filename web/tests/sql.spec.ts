@@ -6,15 +6,20 @@ import { button, open, test, value } from "./console";
 
 const editor = (page: Page) => page.getByRole("textbox", { name: "SQL" });
 
-async function run(page: Page, sql: string) {
-  await editor(page).fill(sql);
+async function write(page: Page, sql: string) {
+  await editor(page).press("Control+a");
+  await page.keyboard.insertText(sql);
   await expect(editor(page)).toHaveText(sql);
+}
+
+async function run(page: Page, sql: string) {
+  await write(page, sql);
   await editor(page).press("Control+Enter");
 }
 
 test("completing, running, the funnel and the charts", async ({ page }) => {
   await open(page, "sql");
-  await editor(page).fill("SELECT count(*) FROM shop WHERE ");
+  await write(page, "SELECT count(*) FROM shop WHERE ");
   await expect(async () => {
     await editor(page).press("Control+Space");
     await expect(page.getByRole("option", { name: "service", exact: true })).toBeVisible({
@@ -61,9 +66,9 @@ test("a download keeps every digit and column, and holds no formula", async ({ p
 
 test("Cancel ends the query on the server", async ({ page }) => {
   const sleepers = () =>
-    value(page, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+    value(page, "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objid = 4242");
   await open(page, "sql");
-  await run(page, "SELECT pg_sleep(600)");
+  await run(page, "SELECT pg_advisory_lock(4242), pg_sleep(600)");
   await expect.poll(sleepers).toBe(1);
   await button(page, "Cancel").click();
   await expect(page.getByText("Canceled after")).toBeVisible();

@@ -10,6 +10,7 @@ import { formatBytes, formatCount, formatShort } from "../lib/format";
 import { link, useRoute } from "../lib/route";
 import { lastDataset } from "../lib/stored";
 import { Await, Empty, Failure, NoDatasets } from "../parts/notices";
+import { Advice } from "./Advice";
 import { FieldTable } from "./FieldTable";
 import { Retention } from "./Retention";
 import { Segments } from "./Segments";
@@ -64,6 +65,7 @@ function Details({ sizes }: { sizes: Sizes }): ReactNode {
         <Segments dataset={name} />
         <Retention dataset={name} retention={sizes.retention} />
       </div>
+      <Advice dataset={name} />
       <FieldTable dataset={name} />
     </div>
   );

@@ -12,6 +12,8 @@ interface StoredField {
   type: string | null;
   occurrences: number;
   misfits: number;
+  storage: string | null;
+  storageReason: string | null;
   role: string | null;
   synopses: string | null;
   synopsisBytes: number | null;
@@ -30,6 +32,10 @@ function FieldRow(field: StoredField): ReactNode {
         {field.misfits > 0 && <small className="warning">{counted(field.misfits, "misfit")}</small>}
       </td>
       <td>
+        {field.storage && <span className="badge">{field.storage}</span>}
+        <small>{field.storageReason}</small>
+      </td>
+      <td>
         {field.role && <span className="badge">{field.role}</span>} {field.synopses}
         <small>{field.reason}</small>
       </td>
@@ -46,6 +52,7 @@ function Rows({ fields }: { fields: StoredField[] }): ReactNode {
           <tr>
             <th>Field</th>
             <th className="number">Values</th>
+            <th>Storage</th>
             <th>Synopses</th>
             <th className="number">Their size</th>
           </tr>
@@ -71,7 +78,8 @@ export function FieldTable({ dataset }: { dataset: string }): ReactNode {
     queryFn: () =>
       query<StoredField>(
         `SELECT coalesce(column_name, array_to_string(gobble.path_keys(path), '.')) AS name,
-                column_type AS type, occurrences, misfits, role, synopses,
+                column_type AS type, occurrences, misfits, storage,
+                storage_reason AS "storageReason", role, synopses,
                 synopsis_bytes AS "synopsisBytes", reason
          FROM gobble.fields WHERE dataset = $1 ORDER BY occurrences DESC, path`,
         [dataset],

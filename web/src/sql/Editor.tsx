@@ -42,6 +42,15 @@ function languageFor(schema: SQLNamespace, defaultTable: string | undefined): Ex
   return sql({ dialect: PostgreSQL, schema, defaultTable, upperCaseKeywords: true });
 }
 
+/** Left to replace highlighted text, Chromium adds inline styles that the policy then refuses. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    if (inputType !== "insertText" || !data || editor.state.selection.main.empty) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { userEvent: "input.type" });
+    return true;
+  },
+});
+
 function basics(run: () => void): Extension {
   const runKey = {
     key: "Mod-Enter",
@@ -59,6 +68,7 @@ function basics(run: () => void): Extension {
     autocompletion({ icons: false }),
     syntaxHighlighting(colors),
     looks,
+    typingOverSelection,
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": "SQL" }),
     language.of([]),
