@@ -121,7 +121,7 @@ $$;
 
 -- The columns, and then the other fields.
 CREATE FUNCTION gobble_search.fields(dataset text) RETURNS SETOF gobble_search.field
-LANGUAGE sql STABLE
+LANGUAGE sql STABLE SET jit = off
 BEGIN ATOMIC
     SELECT * FROM gobble_search.columns(gobble_search.relation(dataset))
     UNION ALL
@@ -163,7 +163,7 @@ END $$;
 
 -- What the terminal shows of an event: the named fields, or else those that sum it up.
 CREATE FUNCTION gobble_search.select_list(dataset text, names text[]) RETURNS text
-LANGUAGE sql STABLE
+LANGUAGE sql STABLE SET jit = off
 BEGIN ATOMIC
     SELECT coalesce(
         (SELECT string_agg(format('%s AS %I', f.expression, given.name), ', ' ORDER BY place)

@@ -106,7 +106,7 @@ END $$;
 
 -- The search as a condition on the dataset's table, to which more can be added with AND.
 CREATE FUNCTION gobble_search.condition(dataset text, search text) RETURNS text
-LANGUAGE plpgsql STABLE STRICT AS $$
+LANGUAGE plpgsql STABLE STRICT SET jit = off AS $$
 DECLARE
     most_length constant integer := 4000;
     relation regclass := gobble_search.relation(dataset);

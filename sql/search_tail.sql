@@ -24,8 +24,8 @@ END;
 -- A condition for the events committed since the call that gave `place`, or NULL if there are none,
 -- and the place for the next call. The first call passes NULL, and gets no events.
 CREATE FUNCTION gobble_search.arrivals(relation regclass, INOUT place text, OUT condition text)
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET datestyle = iso
-AS $$
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET datestyle = iso SET jit = off AS $$
 DECLARE
     -- A commit follows its stamp at once. This allows for one that is stalled as the tail starts.
     longest_commit constant interval := '10 minutes';

@@ -19,6 +19,7 @@ interface Sizes {
   name: string;
   events: number;
   hotEvents: number;
+  hotBytes: number;
   segments: number;
   bytes: number;
   synopsisBytes: number;
@@ -79,7 +80,7 @@ function Datasets({ all }: { all: Sizes[] }): ReactNode {
   return (
     <div className="panes datasets">
       <nav className="scrolls" aria-label="Datasets">
-        {all.map(({ name, events, bytes, synopsisBytes }) => (
+        {all.map(({ name, events, hotBytes, bytes, synopsisBytes }) => (
           <a
             key={name}
             href={link("datasets", { dataset: name })}
@@ -87,7 +88,7 @@ function Datasets({ all }: { all: Sizes[] }): ReactNode {
           >
             <b>{name}</b>
             <small>
-              {formatShort(events)} events · {formatBytes(bytes + synopsisBytes)}
+              {formatShort(events)} events · {formatBytes(hotBytes + bytes + synopsisBytes)}
             </small>
           </a>
         ))}
@@ -105,7 +106,7 @@ export function DatasetsPage(): ReactNode {
       query<Sizes>(
         `SELECT dataset AS name, row_count AS events, hot_rows AS "hotEvents", segments, bytes,
                 synopsis_bytes AS "synopsisBytes", sealed_rows AS "sealedEvents",
-                policy ->> 'retention' AS retention,
+                hot_bytes AS "hotBytes", policy ->> 'retention' AS retention,
                 coalesce(seal_error, compaction_error, journal_error) AS problem
          FROM gobble.datasets ORDER BY dataset`,
       ),

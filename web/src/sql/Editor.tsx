@@ -5,10 +5,11 @@ import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror
 import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
 
 interface EditorProps {
-  text: string;
+  /** Replaces what is written whenever it changes. */
+  given: { text: string };
   /** Each table's columns. */
   schema: Record<string, string[]>;
   change: (text: string) => void;
@@ -75,10 +76,14 @@ function basics(run: () => void): Extension {
   ];
 }
 
-export function Editor({ text, schema, change, run }: EditorProps): ReactNode {
+export function Editor({ given, schema, change, run }: EditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const onChange = useEffectEvent(change);
+  const [tables, setTables] = useState<(string | undefined)[]>([]);
+  const onChange = useEffectEvent((text: string) => {
+    setTables([...text.matchAll(/\bfrom\s+"?([\w.-]+)/gi)].map((match) => match[1]));
+    change(text);
+  });
   const onRun = useEffectEvent(run);
 
   useEffect(() => {
@@ -100,12 +105,12 @@ export function Editor({ text, schema, change, run }: EditorProps): ReactNode {
 
   useEffect(() => {
     const editor = view.current as EditorView;
+    const { text } = given;
     if (editor.state.doc.toString() === text) return;
     editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: text } });
-  }, [text]);
+  }, [given]);
 
-  const named = [...text.matchAll(/\bfrom\s+"?([\w.-]+)/gi)].map((match) => match[1]);
-  const table = named.find((name) => name && Object.hasOwn(schema, name));
+  const table = tables.find((name) => name && Object.hasOwn(schema, name));
   useEffect(() => {
     view.current?.dispatch({ effects: language.reconfigure(languageFor(schema, table)) });
   }, [schema, table]);

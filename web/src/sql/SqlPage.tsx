@@ -72,39 +72,36 @@ function Outcome({ run, view }: { run: Run; view: View }): ReactNode {
   return view === "Table" ? <ResultTable rows={run.rows} /> : <ResultChart rows={run.rows} />;
 }
 
-/** What was being written, for coming back from another page. */
+/** What is in the editor. It outlasts the page, for coming back from another. */
 let draft: string | undefined;
 
 // A link fills the editor, but never runs its statement: that could be anyone's DELETE.
 function Workbench({ datasets }: { datasets: Dataset[] }): ReactNode {
   const linked = useRoute().parameters.get("query");
-  const [state, setState] = useState({ linked, text: linked ?? draft ?? example(datasets) });
-  if (state.linked !== linked) setState({ linked, text: linked ?? state.text });
+  const [given, setGiven] = useState({ linked, text: linked ?? draft ?? example(datasets) });
+  if (given.linked !== linked) setGiven({ linked, text: linked ?? draft ?? "" });
 
+  const schema = useSchema();
   const [view, setView] = useState<View>("Table");
   const { run, start, cancel } = useRun();
   const hasResult = run?.state === "done" || run?.state === "cut";
 
-  function change(text: string): void {
-    draft = text;
-    setState({ linked, text });
-  }
-
   function submit(): void {
-    changeRoute({ query: state.text });
-    start(state.text);
+    if (!draft?.trim()) return;
+    changeRoute({ query: draft });
+    start(draft);
   }
 
   return (
     <div className="workbench">
-      <Editor text={state.text} schema={useSchema()} change={change} run={submit} />
+      <Editor given={given} schema={schema} change={(text) => (draft = text)} run={submit} />
       <div className="bar toolbar">
         {run?.state === "running" ? (
           <button onClick={cancel}>
             <Square /> Cancel
           </button>
         ) : (
-          <button className="primary" onClick={submit} disabled={!state.text.trim()}>
+          <button className="primary" onClick={submit}>
             <Play /> Run
           </button>
         )}
