@@ -19,14 +19,14 @@ EXPORTERS := tests/otlp/node_modules/.installed
 
 # The web console: its libraries and tools, and the bundle that the gateway serves.
 WEB_TOOLS := web/node_modules/.installed
-CONSOLE := build/share/gobble/console/index.html
+CONSOLE := share/gobble/console/index.html
 
 .PHONY: bench-console
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
 	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
 	bench-advice bench-workers tenant-check soak clean
 
-all: build/build.ninja $(CONSOLE)
+all: build/build.ninja build/$(CONSOLE)
 	@ninja -C build
 
 deps:
@@ -53,14 +53,14 @@ build-fuzz/build.ninja: | deps
 	@npm install --prefix $* --no-package-lock --no-audit --ignore-scripts --silent
 	@touch $@
 
-$(CONSOLE): $(WEB_TOOLS) $(shell find web/src) | build/build.ninja
+build/$(CONSOLE) build-sanitized/$(CONSOLE): $(WEB_TOOLS) $(shell find web/src)
 	@rm -rf $(@D)
 	@npm run --prefix web --silent bundle -- --outdir="$(CURDIR)/$(@D)"
 
 demo: all
 	@scripts/demo
 
-sanitized: build-sanitized/build.ninja
+sanitized: build-sanitized/build.ninja build-sanitized/$(CONSOLE)
 	@ninja -C build-sanitized
 
 # The tests mostly wait for servers, so there are more processes than cores.

@@ -46,7 +46,8 @@ const char *catalog_share_snapshot(GbCatalog *catalog, GbArena *arena, GbError *
                          error) ||
         !catalog_query(catalog, arena, "SELECT pg_export_snapshot()", NO_PARAMS, &result, error))
         return NULL;
-    return arena_printf(arena, "BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '%s';",
+    return arena_printf(arena,
+                        "BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT '%s';",
                         result_string(&result, 0, 0));
 }
 
@@ -73,7 +74,8 @@ bool catalog_funnel(GbCatalog *catalog, GbArena *arena, const char *query, GbRes
                     GbError *error)
 {
     /* So that the query ends if the program is interrupted. */
-    return catalog_execute(catalog, "SET client_connection_check_interval = '1s'", NO_PARAMS, error) &&
+    return catalog_execute(catalog, "SET client_connection_check_interval = '1s'", NO_PARAMS,
+                           error) &&
            catalog_query(catalog, arena,
                          "SELECT scan::text, dataset, step, amount::text, total::text, unit"
                          " FROM gobble_search.funnel($1)",

@@ -39,9 +39,9 @@ typedef struct {
     size_t min_operands;
     size_t max_operands;
     bool operands_may_be_dashed; /* so that -word is an operand, and not an unknown option */
-    const GbOption *options; /* may be NULL */
-    unsigned settings;       /* takes these settings as flags too, such as GB_FOR_INGEST */
-    bool reports;            /* takes --format */
+    const GbOption *options;     /* may be NULL */
+    unsigned settings;           /* takes these settings as flags too, such as GB_FOR_INGEST */
+    bool reports;                /* takes --format */
     const char *example;
     bool (*run)(const GbInvocation *invocation, GbError *error);
 } GbCommand;

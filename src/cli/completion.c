@@ -34,7 +34,8 @@ static const struct {
              "complete -c gobble -f -a '(__gobble_complete)'\n"},
 };
 
-/* Events name the fields, and bash inserts a candidate unquoted. So only plain names are offered. */
+/* Events name the fields, and bash inserts a candidate unquoted. So only plain names are offered.
+ */
 static void offer(const char *typed, const char *candidate)
 {
     static const char plain[] =

@@ -40,10 +40,10 @@ static bool start(Follower *follower, uint64_t limit, GbError *error)
     bool started =
         sharing &&
         catalog_advance_tail(catalog, arena, follower->sql.table, &follower->tail, error) &&
-        print_events(follower,
-                     arena_printf(arena, "%s %s", sharing,
-                                  search_statement(arena, &follower->sql, limit)),
-                     error);
+        print_events(
+            follower,
+            arena_printf(arena, "%s %s", sharing, search_statement(arena, &follower->sql, limit)),
+            error);
     return catalog_finish(catalog, started, error);
 }
 

@@ -26,7 +26,8 @@ static void print_ready(const GbInstance *instance, void *context)
     if (link)
         printf("  Console     %s\n", link);
     else
-        printf("  Console     %s/ (`gobble console` prints a link that signs in)\n", url ? url : "");
+        printf("  Console     %s/ (`gobble console` prints a link that signs in)\n",
+               url ? url : "");
     printf("  HTTP        %s\n", url ? url : "");
     printf("  gRPC        %s\n", grpc_url ? grpc_url : "");
     printf("  PostgreSQL  %s\n", server ? server : "");

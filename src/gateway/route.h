@@ -85,7 +85,7 @@ typedef struct {
 typedef struct {
     int status;               /* starts as 200 */
     const char *content_type; /* starts as application/json */
-    const GbHeader *headers; /* optional; a NULL name ends them */
+    const GbHeader *headers;  /* optional; a NULL name ends them */
     GbBuffer body;
     GbReplyStream stream; /* optional; follows the body */
     const char *sqlstate; /* optional; shown with the handler's error */

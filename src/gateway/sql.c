@@ -15,6 +15,7 @@
 typedef struct {
     GbSession *session;
     bool done;
+    bool never_cuts; /* for a browser, which may discard what came just before a cut */
 } GbSqlRun;
 
 static void close_run(void *context)
@@ -44,8 +45,10 @@ static GbStreamState next_piece(void *context, GbBuffer *piece)
     if (read_piece(run, piece, false, &error))
         return run->done ? GB_STREAM_DONE : GB_STREAM_MORE;
 
+    if (run->never_cuts)
+        buffer_put_u8(piece, '\n');
     reply_append_error(piece, &error, session_sqlstate(run->session));
-    return GB_STREAM_BROKEN;
+    return run->never_cuts ? GB_STREAM_DONE : GB_STREAM_BROKEN;
 }
 
 static GbBytes without_mark(GbBytes text)
@@ -78,6 +81,8 @@ static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
 bool route_sql(GbRequest *request, GbReply *reply, GbError *error)
 {
     GbSqlRun *run = ARENA_NEW(request->arena, GbSqlRun);
+    const char *late_error = request_parameter(request, "late_error");
+    run->never_cuts = late_error && strcmp(late_error, "marked") == 0;
     reply->content_type = "application/x-ndjson";
     reply->stream = (GbReplyStream){.close = close_run, .context = run};
 

@@ -15,6 +15,7 @@ async function newPage(browser: Browser): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(600_000);
   await page.addInitScript((key) => localStorage.setItem("gobble.key", key), GOBBLE_KEY);
+  await page.waitForTimeout(1000); // for the browser to finish opening its window
   return page;
 }
 

@@ -5,12 +5,12 @@ export const KEY = process.env.GOBBLE_KEY ?? "";
 
 /**
  * Every test fails on an error in the browser's console, or on a request to another origin. The
- * browser logs each refused request there, so a test lists the statuses that it provokes.
+ * browser logs each refused request there, so a test lists the statuses or faults that it provokes.
  */
-export const test = base.extend<{ refusals: number[] }>({
+export const test = base.extend<{ refusals: string[] }>({
   refusals: [
     async ({ page, baseURL }, use) => {
-      const refusals: number[] = [];
+      const refusals: string[] = [];
       const problems: string[] = [];
       page.on("pageerror", (error) => problems.push(String(error)));
       page.on("console", (message) => {
@@ -22,7 +22,8 @@ export const test = base.extend<{ refusals: number[] }>({
 
       await use(refusals);
       const isProvoked = (problem: string) =>
-        refusals.some((status) => problem.includes(`responded with a status of ${status}`));
+        problem.startsWith("Failed to load resource") &&
+        refusals.some((one) => problem.includes(one));
       expect(problems.filter((problem) => !isProvoked(problem))).toEqual([]);
     },
     { auto: true },

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 
-import { button, eventPanel, events, open, post, test } from "./console";
+import { button, eventPanel, events, open, post, test, value } from "./console";
 
 const total = (page: Page) => page.locator(".histogram strong");
 const searchBox = (page: Page) => page.getByRole("combobox", { name: "Search" });
@@ -93,12 +93,15 @@ test("scrolling loads every event once, also where times are equal", async ({ pa
 });
 
 test("a mistyped field gets a suggestion", async ({ page, refusals }) => {
-  refusals.push(400);
+  refusals.push("400");
   await open(page, "explore?dataset=shop&q=servce:db");
   await expect(page.getByRole("alert")).toContainText('Did you mean "service"?');
 });
 
-test("live tail shows what arrives, a late commit included", async ({ page }) => {
+test("live tail shows what arrives, despite a late commit and an outage", async ({
+  page,
+  refusals,
+}) => {
   await open(page, "explore?dataset=live&q=-unwanted");
   const started = page.waitForResponse((reply) =>
     /arrivals/.test(reply.request().postData() ?? ""),
@@ -110,8 +113,13 @@ test("live tail shows what arrives, a late commit included", async ({ page }) =>
   const messages = events(page).locator(".message");
   await expect(messages).toHaveText(["prompt", "already there"]);
 
-  // That event was written before this test began, with a lower id and a time long past.
+  // The late event was written before this test began, with a lower id and a time long past.
+  refusals.push("ERR_FAILED");
+  await page.route("**/v1/sql*", (route) => route.abort());
+  await expect(page.getByText("The gateway cannot be reached").first()).toBeVisible();
   await post(page, "/v1/datasets/signals/events", { message: "commit now" });
+  await expect.poll(() => value(page, "SELECT count(*) FROM live")).toBe(4);
+  await page.unroute("**/v1/sql*");
   await expect
     .poll(async () => (await messages.allTextContents()).sort())
     .toEqual(["already there", "late", "prompt"]);

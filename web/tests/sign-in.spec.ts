@@ -6,7 +6,7 @@ test("a wrong key is refused, the right one lasts, and signing out forgets it", 
   page,
   refusals,
 }) => {
-  refusals.push(401);
+  refusals.push("401");
   await page.goto("/#/explore?dataset=shop");
   await page.getByLabel("API key").fill("gbk_wrong");
   await button(page, "Sign in").click();

@@ -76,12 +76,16 @@ test("Cancel ends the query on the server", async ({ page }) => {
 });
 
 test("an endless result is cut short, and an error says its cause", async ({ page, refusals }) => {
-  refusals.push(400);
+  refusals.push("400");
   await open(page, "sql");
   await run(page, "SELECT generate_series(1, 1000000000)");
   await expect(page.getByText("Stopped at 100,000 rows")).toBeVisible();
   await run(page, "SELECT levl FROM shop");
   await expect(page.getByRole("alert")).toContainText("shop.level");
+
+  // This one fails only after the first rows have been sent.
+  await run(page, "SELECT 1 / (20000 - n) FROM generate_series(1, 20000) AS n");
+  await expect(page.getByRole("alert")).toContainText("Division by zero");
 });
 
 test("a link fills the editor, and only Run runs it, once", async ({ page }) => {

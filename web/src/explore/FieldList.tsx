@@ -11,7 +11,7 @@ import { Await } from "../parts/notices";
 import type { Scope } from "./scope";
 
 const MOST_VALUES = 6;
-const MOST_FIELDS = 80;
+const MOST_FIELDS = 50;
 
 interface FieldProps {
   field: Field;

@@ -1,7 +1,9 @@
 /** The console's one way to the instance: POST /v1/sql, with exactly the rights of its key. */
 import { apiKey } from "./stored";
 
+// In place of a status of HTTP.
 const UNREACHABLE = 0;
+const FAILED_LATE = 1;
 
 export class ApiError extends Error {
   constructor(
@@ -31,7 +33,7 @@ function failure(text: string, status: number, fallback: string): ApiError {
 }
 
 async function post(sql: string, params: unknown[], signal?: AbortSignal): Promise<Response> {
-  const response = await fetch("v1/sql", {
+  const response = await fetch("v1/sql?late_error=marked", {
     method: "POST",
     headers: { Authorization: `Bearer ${apiKey.get()}`, "Content-Type": "application/json" },
     body: JSON.stringify({ query: sql, params }),
@@ -57,23 +59,29 @@ export async function* streamRows(
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
 
-  // An error that comes late is the last line before a cut, so each last line is held back.
-  let held = "";
+  const read = (): Promise<ReadableStreamReadResult<string>> =>
+    reader.read().catch(() => {
+      signal?.throwIfAborted();
+      throw failure("", UNREACHABLE, "the reply was cut short");
+    });
+
+  let unfinished = "";
+  let hasFailed = false;
   try {
-    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-      held += piece.value;
-      if (!piece.value.includes("\n")) continue;
-      const end = held.lastIndexOf("\n", held.length - 2);
-      if (end > 0) yield held.slice(0, end).split("\n");
-      held = held.slice(end + 1);
+    for (let piece = await read(); !piece.done; piece = await read()) {
+      const lines = piece.value.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+
+      // An error that comes after some rows follows an empty line.
+      hasFailed ||= lines.includes("");
+      const last = lines.at(-1);
+      if (hasFailed && last) throw failure(last, FAILED_LATE, "the query failed");
+      if (!hasFailed) yield lines;
     }
-  } catch {
-    signal?.throwIfAborted();
-    throw failure(held, UNREACHABLE, "the reply was cut short");
   } finally {
     reader.cancel().catch(() => undefined);
   }
-  if (held) yield [held.trimEnd()];
 }
 
 export async function query<Row>(

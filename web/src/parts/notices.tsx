@@ -21,11 +21,16 @@ export function Failure({ error, retry }: { error: Error; retry?: () => unknown 
       <CircleAlert />
       <div>
         <strong>{error.message.replace(/^[a-z]+ /, (word) => capitalized(word))}</strong>
-        {error instanceof ApiError && error.hint && <p>{error.hint}</p>}
+        {error instanceof ApiError && error.hint && <p>{withCode(error.hint)}</p>}
       </div>
       {retry && <button onClick={() => retry()}>Try again</button>}
     </div>
   );
+}
+
+/** Hints put commands between backticks. */
+function withCode(hint: string): ReactNode {
+  return hint.split("`").map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));
 }
 
 function capitalized(word: string): string {
