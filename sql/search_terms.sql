@@ -41,8 +41,9 @@ CREATE FUNCTION gobble_search.word_term(relation regclass, token text) RETURNS t
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     columns gobble_search.field[] := ARRAY(SELECT gobble_search.columns(relation));
-    has_messages boolean := (SELECT bool_or(c.role = 'message') AND bool_and(c.name <> 'parent_span_id')
-                             FROM unnest(columns) AS c);
+    has_messages boolean := (
+        SELECT bool_or(c.role = 'message') AND bool_and(c.name <> 'parent_span_id')
+        FROM unnest(columns) AS c);
     places text[];
 BEGIN
     SELECT array_agg(CASE WHEN is_searched THEN gobble_search.contains(c, token)

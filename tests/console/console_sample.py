@@ -1,6 +1,7 @@
 """What the browser's tests, in web/tests, expect to find."""
 
 import json
+import random
 from datetime import UTC, datetime, timedelta
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
@@ -88,7 +89,8 @@ def load(instance):
 
 def load_a_workload(instance):
     """A dataset whose one frequent query calls for a rollup."""
-    events = ({"ts": START.timestamp() + n, "ms": n * 7919 % 100_003 / 7} for n in range(20_000))
+    draw = random.Random(1)
+    events = ({"ts": START.timestamp() + n, "ms": draw.random()} for n in range(100_000))
     instance.ingest("orders", events)
     instance.seal("orders")
     with instance.connect() as connection:

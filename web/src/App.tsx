@@ -6,7 +6,7 @@ import { lazy, Suspense, useEffect, useLayoutEffect, type ReactNode } from "reac
 import { DatasetsPage } from "./datasets/DatasetsPage";
 import { ExplorePage } from "./explore/ExplorePage";
 import { isRefusedKey } from "./lib/api";
-import { useDatasets, useSession } from "./lib/catalog";
+import { useSession } from "./lib/catalog";
 import { link, useRoute, type Page } from "./lib/route";
 import { apiKey, theme, timeZone, useStored } from "./lib/stored";
 import { IconButton } from "./parts/buttons";
@@ -64,8 +64,6 @@ function Header({ tenant }: { tenant: string }): ReactNode {
 function SignedIn(): ReactNode {
   const { title, Body } = PAGES[useRoute().page];
   const session = useSession();
-  // Every page needs these, so they are asked for at the same time.
-  useDatasets();
   const zone = useStored(timeZone);
   useEffect(() => {
     document.title = `${title} · PolyGobble`;

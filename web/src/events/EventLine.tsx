@@ -7,9 +7,8 @@ import { formatTime } from "../lib/format";
 import { leaves, textOf, type Leaf } from "../lib/json";
 import { firstValue, toneOf, valueAt, type LogEvent, type Roles } from "./event";
 
-// More than fills a line.
-const MOST_PAIRS = 16;
-const MOST_CHARACTERS = 400;
+/** More than fills a line. */
+const MOST_CHARACTERS = 280;
 
 interface EventLineProps {
   event: LogEvent;
@@ -17,13 +16,14 @@ interface EventLineProps {
   columns?: Field[];
 }
 
-function Pairs({ found }: { found: Leaf[] }): ReactNode {
-  return found.slice(0, MOST_PAIRS).map(({ path, name, json }) => (
-    <span key={path} className="pair">
-      <i>{name}=</i>
-      {textOf(json).slice(0, MOST_CHARACTERS)}{" "}
-    </span>
-  ));
+/** One run of text, as an element for each pair would make scrolling several times dearer. */
+function pairsOf(found: Leaf[]): string {
+  let line = "";
+  for (const { name, json } of found) {
+    if (line.length > MOST_CHARACTERS) break;
+    line += `${name}=${textOf(json)}\u00a0 `;
+  }
+  return line.slice(0, MOST_CHARACTERS);
 }
 
 /** An event's cells on one line: what sums it up, and then as many other fields as fit. */
@@ -54,7 +54,7 @@ export const EventLine = memo(function EventLine(props: EventLineProps): ReactNo
         {message !== undefined && (
           <span className="message">{message.slice(0, MOST_CHARACTERS)}</span>
         )}
-        <Pairs found={others} />
+        {pairsOf(others)}
       </span>
     </>
   );

@@ -50,7 +50,7 @@ export function EventList(props: EventListProps): ReactNode {
     count: events.length,
     getScrollElement: () => list.current,
     estimateSize: rowHeight,
-    overscan: 10,
+    overscan: 4,
   });
   const rows = virtualizer.getVirtualItems();
 

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronRight, Columns3 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 
 import { FilterButtons, type FieldActions } from "../events/EventPanel";
 import { query } from "../lib/api";
@@ -83,10 +83,14 @@ const rank = ({ role }: Field): number => RANKS[role ?? "message"];
 
 export function FieldList(props: { fields: Field[] } & Omit<FieldProps, "field">): ReactNode {
   const [filter, setFilter] = useState("");
-  const matching = props.fields
-    .filter(({ path, type }) => path && type !== "jsonb")
-    .filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()))
-    .sort((a, b) => rank(a) - rank(b));
+  const matching = useMemo(
+    () =>
+      props.fields
+        .filter(({ path, type }) => path && type !== "jsonb")
+        .filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()))
+        .sort((a, b) => rank(a) - rank(b)),
+    [props.fields, filter],
+  );
 
   return (
     <aside className="field-list" aria-label="Fields">

@@ -62,11 +62,11 @@ function NoEvents({ isLive }: { isLive: boolean }): ReactNode {
 export function Results({ dataset, scope, tail, actions, children }: ResultsProps): ReactNode {
   const fields = useFields(dataset.name);
   const roles = useMemo(() => rolesOf(fields), [fields]);
-  const { parameters } = useRoute();
+  // As one string, so that rows are drawn again only if the columns themselves change.
+  const names = useRoute().parameters.getAll("column").join("\n");
   const columns = useMemo(
-    () =>
-      parameters.getAll("column").flatMap((name) => fields.find((one) => one.name === name) ?? []),
-    [parameters, fields],
+    () => names.split("\n").flatMap((name) => fields.find((one) => one.name === name) ?? []),
+    [names, fields],
   );
 
   const { events: found, error, isStale, loadMore } = useEvents(scope);

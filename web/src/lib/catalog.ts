@@ -1,5 +1,10 @@
 /** What the key may see: its tenant, its datasets and their fields. */
-import { queryOptions, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import {
+  queryOptions,
+  useQuery,
+  type QueryClient,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 
 import { query, queryRow } from "./api";
 
@@ -26,34 +31,33 @@ export interface Field {
 
 const FRESH_FOR = 10_000;
 
-export function useSession(): UseQueryResult<Session> {
-  return useQuery({
-    queryKey: ["session"],
-    queryFn: () =>
-      queryRow<Session>(
-        `SELECT current_schema AS tenant, has_schema_privilege('gobble', 'USAGE') AS "isAdmin"`,
-      ),
-    staleTime: Infinity,
-  });
-}
+const sessionQuery = queryOptions({
+  queryKey: ["session"],
+  queryFn: () =>
+    queryRow<Session>(
+      `SELECT current_schema AS tenant, has_schema_privilege('gobble', 'USAGE') AS "isAdmin"`,
+    ),
+  staleTime: Infinity,
+});
 
-export function useDatasets(): UseQueryResult<Dataset[]> {
-  return useQuery({
-    queryKey: ["datasets"],
-    queryFn: () =>
-      query<Dataset>(
-        `SELECT name, quote_ident(name) AS "table", 'trace_id' = ANY (texts) AS "hasTraceIds",
+const datasetsQuery = queryOptions({
+  queryKey: ["datasets"],
+  queryFn: () =>
+    query<Dataset>(
+      `SELECT name, quote_ident(name) AS "table", 'trace_id' = ANY (texts) AS "hasTraceIds",
                 texts @> '{trace_id, span_id, parent_span_id}' AS "hasSpans"
          FROM gobble_search.datasets() AS name,
               LATERAL (SELECT ARRAY(SELECT attname::text FROM pg_attribute
                                     WHERE attrelid = quote_ident(name)::regclass
                                       AND atttypid = 'text'::regtype)) AS columns (texts)`,
-      ),
-    staleTime: FRESH_FOR,
-    // A newcomer's first events appear by themselves.
-    refetchInterval: ({ state }) => (state.data?.length === 0 ? 2000 : false),
-  });
-}
+    ),
+  staleTime: FRESH_FOR,
+  // A newcomer's first events appear by themselves.
+  refetchInterval: ({ state }) => (state.data?.length === 0 ? 2000 : false),
+});
+
+export const useSession = (): UseQueryResult<Session> => useQuery(sessionQuery);
+export const useDatasets = (): UseQueryResult<Dataset[]> => useQuery(datasetsQuery);
 
 export function fieldsQuery(
   dataset: string,
@@ -63,6 +67,12 @@ export function fieldsQuery(
     queryFn: () => query<Field>("SELECT * FROM gobble_search.fields($1)", [dataset]),
     staleTime: FRESH_FOR,
   });
+}
+
+/** Asks at once for what every page needs, so that it arrives while the page is first drawn. */
+export function prefetchCatalog(queries: QueryClient): void {
+  void queries.prefetchQuery(sessionQuery);
+  void queries.prefetchQuery(datasetsQuery);
 }
 
 const NO_FIELDS: Field[] = [];
