@@ -247,26 +247,3 @@ FROM gobble.action a
 JOIN gobble.dataset d ON d.id = a.dataset_id
 JOIN gobble.tenant t ON t.id = a.tenant_id
 WHERE a.state = 'recommended' AND d.dropped_at IS NULL;
-
-CREATE VIEW gobble.actions WITH (security_invoker) AS
-SELECT t.name AS tenant, d.name AS dataset, a.id, a.kind, a.summary, a.state,
-       CASE WHEN a.stale_versions IS NULL THEN 1
-            ELSE greatest(1 - (SELECT coalesce(sum(s.bytes), 0) FROM gobble.segment s
-                               WHERE s.dataset_id = d.id AND s.state = 'PUBLISHED'
-                                 AND s.policy_version <@ a.stale_versions)
-                              / greatest(a.stale_bytes, 1), 0)
-       END::double precision AS progress,
-       CASE WHEN a.stale_versions IS NOT NULL AND c.failed_work = 'rearranging' THEN c.error
-       END AS error,
-       a.is_automatic, a.policy_version, a.change, a.way_back, a.evidence, a.expected,
-       CASE WHEN a.finished_at IS NOT NULL
-            THEN jsonb_build_object('storage_bytes', a.storage_change)
-                 || coalesce(jsonb_strip_nulls(to_jsonb(r)) - 'action_id', '{}')
-       END AS measured,
-       a.applied_at, a.finished_at, a.ended_at, a.end_reason
-FROM gobble.action a
-JOIN gobble.dataset d ON d.id = a.dataset_id
-JOIN gobble.tenant t ON t.id = a.tenant_id
-JOIN gobble.compaction c ON c.dataset_id = d.id
-LEFT JOIN gobble.action_result r ON r.action_id = a.id
-WHERE a.state <> 'recommended' AND d.dropped_at IS NULL;

@@ -50,10 +50,12 @@ WHERE a.state = 'applied' AND gobble.is_in_force(a.dataset_id, a.change)
 CREATE FUNCTION gobble.advice_basis(target bigint) RETURNS text
 LANGUAGE sql STABLE AS $$
     SELECT md5(concat_ws(' ', string_agg(part, ' ' ORDER BY part), current_date,
+        gobble.lacks_examples(target),
         (SELECT (d.policy_version, floor(ln(total.row_count + 1)))::text
          FROM gobble.dataset d JOIN gobble.dataset_total total ON total.dataset_id = d.id
          WHERE d.id = target)))
-    FROM (SELECT key || is_frequent, is_frequent FROM gobble.live_pattern
+    FROM (SELECT concat(key, is_frequent, floor(log(4, bytes_read::numeric + 65536))), is_frequent
+          FROM gobble.live_pattern
           WHERE dataset_id = target AND weight >= 2
           UNION ALL
           SELECT id::text, true FROM gobble.unused_action WHERE dataset_id = target
@@ -100,8 +102,9 @@ BEGIN
         RETURN false;
     END IF;
 
-    RETURN NOT EXISTS (SELECT FROM gobble.action
-                       WHERE dataset_id = target AND stale_versions IS NOT NULL)
+    RETURN (gobble.awaits_budget(target)
+            OR NOT EXISTS (SELECT FROM gobble.action
+                           WHERE dataset_id = target AND stale_versions IS NOT NULL))
        AND basis IS DISTINCT FROM (SELECT a.basis FROM gobble.adviser a WHERE dataset_id = target);
 END $$;
 
@@ -163,17 +166,21 @@ CREATE FUNCTION gobble.patterns_to_study(target bigint)
 RETURNS TABLE (key text, is_frequent boolean, runs bigint, daily_runs double precision,
                bytes_read double precision, rows_matched double precision,
                row_groups_matched double precision, skips double precision,
-               miss_share double precision, example bytea, times bigint)
+               miss_share double precision, example bytea, example_weight double precision)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT w.key, w.is_frequent, w.runs,
            w.weight * 86400 / least(greatest(date_part('epoch', now() - w.first_at), 3600),
                                     date_part('epoch', w.half_life) / ln(2)),
            w.bytes_read, w.rows_matched, w.row_groups_matched, w.skips,
-           greatest(w.miss_share - 1.0 / least(w.mean_runs, 20), 0), example, times
-    FROM (SELECT * FROM gobble.live_pattern JOIN gobble.pattern_example USING (dataset_id, key)
-          WHERE dataset_id = target ORDER BY weight DESC LIMIT 64) AS w,
-         LATERAL (SELECT q, count(*) FROM unnest(w.queries) AS q GROUP BY q) AS e (example, times)
-    ORDER BY w.weight * w.bytes_read DESC, w.key
+           greatest(w.miss_share - 1.0 / least(w.mean_runs, 20), 0), e.query, e.weight
+    FROM (SELECT * FROM gobble.live_pattern p
+          WHERE dataset_id = target
+            AND key IN (SELECT key FROM gobble.pattern_example WHERE dataset_id = target)
+          ORDER BY weight DESC LIMIT 64) AS w
+    JOIN (SELECT *, max(weight) OVER (PARTITION BY key) AS heaviest
+          FROM gobble.weighted_example WHERE dataset_id = target) AS e USING (key)
+    WHERE e.weight >= e.heaviest / 50
+    ORDER BY w.weight * w.bytes_read DESC, w.key, e.weight DESC
 $$;
 
 CREATE FUNCTION gobble.fields_to_study(target bigint)
@@ -254,13 +261,24 @@ BEGIN
     RETURN new_id;
 END $$;
 
+-- Whether a purge has taken the examples of a query that has not run since. Harm to it cannot be
+-- foreseen.
+CREATE FUNCTION gobble.lacks_examples(target bigint) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT EXISTS (SELECT FROM gobble.live_pattern w
+                   JOIN gobble.compaction c USING (dataset_id)
+                   WHERE dataset_id = target AND w.last_at <= c.purged_at)
+$$;
+
 -- It leaves alone what a person has set, and does not return for 30 days to what was rolled back.
 CREATE FUNCTION gobble.may_apply_unasked(wanted gobble.action) RETURNS boolean
 LANGUAGE sql STABLE AS $$
     SELECT NOT EXISTS (
         SELECT FROM gobble.change_slots(wanted.change) AS touched,
-                    gobble.own_settings(wanted.dataset_id) AS settings
-        WHERE settings #> touched.slot IS NOT NULL
+                    gobble.tenant t,
+                    CAST(t.default_policy || gobble.own_settings(wanted.dataset_id) AS jsonb)
+                        AS settings
+        WHERE t.id = wanted.tenant_id AND settings #> touched.slot IS NOT NULL
           AND NOT EXISTS (SELECT FROM gobble.action a
                           WHERE a.dataset_id = wanted.dataset_id AND a.state = 'applied'
                             AND a.change #> touched.slot = settings #> touched.slot))
@@ -286,14 +304,16 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     WHERE dataset_id = target AND state = 'recommended' AND id <> ALL (listed_ids);
 
     UPDATE gobble.adviser
-    SET claimant = NULL, basis = new_basis, verdict = new_verdict, error = NULL,
+    SET claimant = NULL, basis = new_basis, error = NULL,
+        verdict = concat_ws(E'\n', new_verdict, CASE WHEN gobble.lacks_examples(target) THEN
+            'Queries that have not run since the last purge are left out.' END),
         requested_at = CASE WHEN requested_at > claimed_at THEN requested_at END
     WHERE dataset_id = target;
 
-    SELECT gobble.begin_action(id, true, true)
+    SELECT gobble.begin_action(id, gobble.policy_value(target, 'rewrite_budget')::bigint > 0, true)
     FROM unnest(ARRAY(SELECT id FROM gobble.action a
                       WHERE id = ANY (listed_ids) AND gobble.may_apply_unasked(a))) AS id
-    WHERE gobble.policy_value(target, 'optimize') = 'auto';
+    WHERE gobble.policy_value(target, 'optimize') = 'auto' AND NOT gobble.lacks_examples(target);
 $$;
 
 CREATE FUNCTION gobble.fail_advice(target bigint, reason text) RETURNS void

@@ -169,10 +169,20 @@ BEGIN
     END IF;
 END $$;
 
--- Applies the wanted columns. Returns false if a query holds the table, for the keeper to retry.
-CREATE FUNCTION gobble.apply_columns(target bigint) RETURNS boolean
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '100ms'
-AS $$
+-- A row that is only ever locked. Gateways and keepers soon give up waiting for a user, but must
+-- wait for each other, or an ingest could return before its columns are there.
+CREATE TABLE gobble.discovery_lock (
+    dataset_id bigint PRIMARY KEY REFERENCES gobble.dataset ON DELETE CASCADE,
+    tenant_id bigint NOT NULL
+);
+
+CREATE FUNCTION gobble.take_discovery_turn(target bigint) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT FROM gobble.discovery_lock WHERE dataset_id = target FOR UPDATE
+$$;
+
+CREATE FUNCTION gobble.try_columns(target bigint) RETURNS boolean
+LANGUAGE plpgsql SET lock_timeout = '100ms' AS $$
 BEGIN
     IF EXISTS (SELECT FROM gobble.dataset_column
                WHERE dataset_id = target AND applied_type IS DISTINCT FROM type) THEN
@@ -183,6 +193,13 @@ BEGIN
 EXCEPTION WHEN lock_not_available THEN
     RETURN false;
 END $$;
+
+-- Applies the wanted columns. Returns false if a query holds the table, for the keeper to retry.
+CREATE FUNCTION gobble.apply_columns(target bigint) RETURNS boolean
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT gobble.take_discovery_turn(target);
+    SELECT gobble.try_columns(target);
+$$;
 
 -- The canonical name of a column's type, given any of its spellings.
 CREATE FUNCTION gobble.checked_column_type(spelling text) RETURNS text

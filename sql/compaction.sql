@@ -73,7 +73,7 @@ $$;
 
 -- The segments of under half the full size, by family and then by time. Only those of one family
 -- may merge. A request leaves out what was sealed after it, so that it comes to an end.
--- Stale ones wait for their relayout, which may give them other partitions.
+-- Stale ones wait for their relayout, which may give them other partitions, unless that waits too.
 CREATE FUNCTION gobble.small_segments(target bigint)
 RETURNS TABLE (id bigint, family bigint, row_count bigint, memory_bytes bigint,
                min_time timestamptz, max_time timestamptz)
@@ -86,7 +86,8 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     JOIN gobble.compaction c USING (dataset_id)
     WHERE s.dataset_id = target AND s.state = 'PUBLISHED' AND s.error IS NULL
       AND s.row_count * 2 < policy.full_events AND s.memory_bytes * 2 < policy.full_bytes
-      AND s.id NOT IN (SELECT id FROM gobble.stale_segment WHERE dataset_id = target)
+      AND s.id NOT IN (SELECT id FROM gobble.stale_segment
+                       WHERE dataset_id = target AND NOT gobble.awaits_budget(target))
       AND (c.requested_at IS NULL OR s.published_at <= c.requested_at OR s.rewrites > 0)
     ORDER BY family, s.min_time, s.id
 $$;

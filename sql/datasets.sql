@@ -165,6 +165,7 @@ BEGIN
 
     INSERT INTO gobble.dataset_total (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.event_id_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
+    INSERT INTO gobble.discovery_lock (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.seal (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.compaction (dataset_id, tenant_id) VALUES (new_id, owner_id);
     INSERT INTO gobble.adviser (dataset_id, tenant_id) VALUES (new_id, owner_id);

@@ -99,7 +99,7 @@ TO gobble_tenant;
 GRANT SELECT ON
     gobble.workload, gobble.field_usage, gobble.synopsis_usage, gobble.recommendations,
     gobble.actions, gobble.pattern, gobble.weighted_pattern, gobble.synopsis_use, gobble.action,
-    gobble.action_pattern, gobble.action_result, gobble.field_storage
+    gobble.action_pattern, gobble.action_result, gobble.field_storage, gobble.relayout
 TO gobble_tenant;
 GRANT EXECUTE ON FUNCTION
     gobble.request_advice, gobble.advice_progress, gobble.apply, gobble.rollback,
@@ -123,7 +123,7 @@ TO gobble_gateway;
 -- Both it and the keeper discover schemas.
 GRANT EXECUTE ON FUNCTION
     gobble.read_schema, gobble.read_schema_limits, gobble.register_fields, gobble.want_columns,
-    gobble.column_has_dependents, gobble.apply_columns, gobble.set_tally
+    gobble.column_has_dependents, gobble.apply_columns, gobble.set_tally, gobble.take_discovery_turn
 TO gobble_gateway, gobble_keeper;
 
 -- Tenants set Kafka sources, and the gateway consumes them.

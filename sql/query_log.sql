@@ -15,6 +15,7 @@ CREATE TABLE gobble.query_record (
     error text,
     predicates jsonb,
     group_by text[],
+    time_grain bigint, -- of the buckets that it groups by, in microseconds
     order_by text[],
     columns_decoded text[],
     planning_ms double precision,

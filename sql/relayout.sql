@@ -3,16 +3,21 @@
 
 INSERT INTO gobble.policy_key VALUES
     ('rewrite_budget', 'integer', '68719476736', 0, 2^60,
-     'The most bytes of Parquet that automatic actions rewrite in a day.');
+     'The bytes of Parquet that automatic actions may rewrite a day; 0 for future segments only.');
 
 CREATE TABLE gobble.relayout (
     dataset_id bigint PRIMARY KEY REFERENCES gobble.dataset ON DELETE CASCADE,
     tenant_id bigint NOT NULL,
     day_ends_at timestamptz NOT NULL DEFAULT now(),
-    spent_bytes bigint NOT NULL DEFAULT 0, -- of that day's budget
+    spent_bytes bigint NOT NULL DEFAULT 0, -- of that day's budget; an excess is taken from the next
     -- The dataset's revision when the budget ran out. It waits for another, or for the next day.
     paused_revision bigint
 );
+
+CREATE FUNCTION gobble.awaits_budget(target bigint) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+    SELECT r.paused_revision IS NOT NULL FROM gobble.relayout r WHERE dataset_id = target
+$$;
 
 CREATE VIEW gobble.stale_segment AS
 SELECT s.id, s.dataset_id, s.bytes, a.id AS action_id, a.is_automatic
@@ -73,10 +78,14 @@ SELECT s.id, s.row_count, s.memory_bytes, s.min_time, s.max_time,
 FROM gobble.segment s
 JOIN gobble.policy built ON (built.dataset_id, built.version) = (s.dataset_id, s.policy_version);
 
--- The newest stale segments, as far as the budget goes if nobody asked for their rewriting.
+-- The newest stale segments, as far as the budget goes if nobody asked for their rewriting. The last
+-- may overdraw it, or one larger than the budget would wait for ever.
 CREATE FUNCTION gobble.segments_to_relayout(target bigint) RETURNS SETOF gobble.laid_segment
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-    UPDATE gobble.relayout SET day_ends_at = now() + interval '1 day', spent_bytes = 0
+    UPDATE gobble.relayout SET paused_revision = NULL WHERE dataset_id = target;
+    UPDATE gobble.relayout
+    SET day_ends_at = now() + interval '1 day',
+        spent_bytes = greatest(spent_bytes - gobble.policy_value(target, 'rewrite_budget')::bigint, 0)
     WHERE dataset_id = target AND day_ends_at <= now();
 
     WITH stale AS (
@@ -85,13 +94,13 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     )
     SELECT (laid).*
     FROM (SELECT l AS laid, is_automatic,
-                 sum(bytes) OVER (ORDER BY l.max_time DESC, l.id) AS running_bytes
+                 sum(bytes) OVER (ORDER BY l.max_time DESC, l.id) - bytes AS bytes_before
           FROM stale JOIN gobble.laid_segment l USING (id)
           WHERE is_automatic = (SELECT bool_and(is_automatic) FROM stale)) AS listed
     WHERE NOT is_automatic
-       OR running_bytes <= gobble.policy_value(target, 'rewrite_budget')::bigint
+       OR bytes_before < gobble.policy_value(target, 'rewrite_budget')::bigint
                            - (SELECT spent_bytes FROM gobble.relayout WHERE dataset_id = target)
-    ORDER BY running_bytes
+    ORDER BY bytes_before
     LIMIT 1024;
 $$;
 
@@ -143,6 +152,32 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     SELECT gobble.finish_steps(target);
     SELECT gobble.release_compaction(target);
 $$;
+
+CREATE VIEW gobble.actions WITH (security_invoker) AS
+SELECT t.name AS tenant, d.name AS dataset, a.id, a.kind, a.summary, a.state,
+       CASE WHEN a.stale_versions IS NULL THEN 1
+            ELSE greatest(1 - (SELECT coalesce(sum(s.bytes), 0) FROM gobble.segment s
+                               WHERE s.dataset_id = d.id AND s.state = 'PUBLISHED'
+                                 AND s.policy_version <@ a.stale_versions)
+                              / greatest(a.stale_bytes, 1), 0)
+       END::double precision AS progress,
+       CASE WHEN a.stale_versions IS NULL THEN NULL
+            WHEN a.is_automatic AND l.paused_revision IS NOT NULL THEN 'it waits for rewrite_budget'
+            WHEN c.failed_work = 'rearranging' THEN c.error
+       END AS error,
+       a.is_automatic, a.policy_version, a.change, a.way_back, a.evidence, a.expected,
+       CASE WHEN a.finished_at IS NOT NULL
+            THEN jsonb_build_object('storage_bytes', a.storage_change)
+                 || coalesce(jsonb_strip_nulls(to_jsonb(r)) - 'action_id', '{}')
+       END AS measured,
+       a.applied_at, a.finished_at, a.ended_at, a.end_reason
+FROM gobble.action a
+JOIN gobble.dataset d ON d.id = a.dataset_id
+JOIN gobble.tenant t ON t.id = a.tenant_id
+JOIN gobble.compaction c ON c.dataset_id = d.id
+JOIN gobble.relayout l ON l.dataset_id = d.id
+LEFT JOIN gobble.action_result r ON r.action_id = a.id
+WHERE a.state <> 'recommended' AND d.dropped_at IS NULL;
 
 -- For `gobble apply` and `gobble rollback`.
 CREATE FUNCTION gobble.action_progress(action_id bigint)

@@ -32,13 +32,16 @@ CREATE TABLE gobble.pattern (
     PRIMARY KEY (dataset_id, key)
 ) WITH (fillfactor = 50);
 
--- The newest few of a pattern's queries, with their values, in the form that workers get. No tenant
+-- The commonest of a pattern's queries, with their values, in the form that workers get. No tenant
 -- can read them, a purge deletes them, and as that form may change, no dump holds them.
 CREATE TABLE gobble.pattern_example (
     dataset_id bigint NOT NULL,
     key text NOT NULL,
-    queries bytea[] NOT NULL,
-    PRIMARY KEY (dataset_id, key),
+    digest bytea NOT NULL,
+    query bytea NOT NULL,
+    last_at timestamptz NOT NULL,
+    last_weight double precision NOT NULL, -- of the runs that were sampled
+    PRIMARY KEY (dataset_id, key, digest),
     FOREIGN KEY (dataset_id, key) REFERENCES gobble.pattern ON DELETE CASCADE
 );
 
@@ -66,9 +69,15 @@ FROM gobble.pattern w
 JOIN gobble.current_policy p USING (dataset_id),
      CAST(p.settings ->> 'workload_half_life' AS interval) AS half_life;
 
+CREATE VIEW gobble.weighted_example AS
+SELECT e.*, gobble.faded(e.last_weight, now() - e.last_at, w.half_life) AS weight
+FROM gobble.pattern_example e
+JOIN gobble.weighted_pattern w USING (dataset_id, key);
+
 CREATE FUNCTION gobble.pattern_key(q gobble.query_record) RETURNS text
 LANGUAGE sql STABLE
-RETURN left(md5(concat(q.query, q.predicates, q.group_by, q.order_by, q.columns_decoded)), 16);
+RETURN left(md5(concat(q.query, q.predicates, q.group_by, q.time_grain, q.order_by,
+                       q.columns_decoded)), 16);
 
 CREATE FUNCTION gobble.moving_mean(mean double precision, runs bigint, new_mean double precision,
                                    new_runs bigint) RETURNS double precision
@@ -108,19 +117,35 @@ BEGIN
                   FROM gobble.action a WHERE a.dataset_id = p.dataset_id) AS runs (held, added));
 END $$;
 
-CREATE FUNCTION gobble.keep_examples(entries jsonb[]) RETURNS void
+CREATE FUNCTION gobble.keep_examples(queries gobble.query_record[], entries jsonb[]) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+    kept constant integer := 12; -- GB_MAX_EXAMPLES
 BEGIN
     INSERT INTO gobble.pattern_example AS e
-    SELECT p.dataset_id, p.key, (array_agg(decode(entry ->> 'example', 'hex')))[:8]
+    SELECT p.dataset_id, p.key, sha256(example), example, now(), count(*)
     FROM unnest(entries) AS entry
+    CROSS JOIN decode(entry ->> 'example', 'hex') AS example
     CROSS JOIN jsonb_populate_record(NULL::gobble.query_record, entry - 'started_at') AS q
     JOIN gobble.pattern p ON (p.dataset_id, p.key) = (q.dataset_id, gobble.pattern_key(q))
-    WHERE entry ? 'example' AND q.status = 'ok'
+    WHERE example IS NOT NULL AND q.status = 'ok'
+      AND p.dataset_id IN (SELECT dataset_id FROM unnest(queries))
       AND NOT EXISTS (SELECT FROM gobble.tenant_role stranger
                       WHERE stranger.login = q.login AND stranger.tenant_id <> q.tenant_id)
-    GROUP BY p.dataset_id, p.key
-    ON CONFLICT (dataset_id, key) DO UPDATE SET queries = (excluded.queries || e.queries)[:8];
+    GROUP BY p.dataset_id, p.key, example
+    ON CONFLICT (dataset_id, key, digest) DO UPDATE SET
+        last_at = now(),
+        last_weight = excluded.last_weight + gobble.faded(e.last_weight, now() - e.last_at,
+            gobble.policy_value(e.dataset_id, 'workload_half_life')::interval);
+
+    DELETE FROM gobble.pattern_example e
+    USING (SELECT dataset_id, key, digest,
+                  row_number() OVER (PARTITION BY dataset_id, key ORDER BY weight DESC) AS place
+           FROM gobble.weighted_example
+           WHERE (dataset_id, key) IN (SELECT q.dataset_id, gobble.pattern_key(q)
+                                       FROM unnest(queries) AS q)) AS ranked
+    WHERE (e.dataset_id, e.key, e.digest) = (ranked.dataset_id, ranked.key, ranked.digest)
+      AND ranked.place > kept;
 END $$;
 
 -- A false positive is a row group that a kind let through, and that then had no matching row.
@@ -168,7 +193,7 @@ BEGIN
     PERFORM gobble.learn_patterns(queries);
     PERFORM gobble.trim_patterns(dataset_id) FROM gobble.pattern WHERE dataset_id = ANY (watched)
     GROUP BY dataset_id HAVING count(*) > 1100;
-    PERFORM gobble.keep_examples(entries);
+    PERFORM gobble.keep_examples(queries, entries);
     PERFORM gobble.learn_synopses(queries);
     PERFORM gobble.measure_actions(queries);
 END $$;

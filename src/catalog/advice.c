@@ -59,7 +59,8 @@ static void take_example(GbArena *arena, const GbResult *result, size_t row, GbW
 
     GbQueryPattern *latest = &workload->patterns.items[workload->patterns.count - 1];
     ARRAY_PUSH(arena, &latest->examples, example);
-    latest->sampled_runs += (size_t)result_integer(result, row, 10);
+    ARRAY_PUSH(arena, &latest->example_weights, result_double(result, row, 10));
+    latest->sampled_runs += result_double(result, row, 10);
 }
 
 static void take_field(GbArena *arena, const GbResult *result, size_t row, GbWorkload *workload)

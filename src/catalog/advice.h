@@ -12,6 +12,10 @@
 bool catalog_claim_advice(GbCatalog *catalog, GbArena *arena, int64_t *dataset_id, bool *is_claimed,
                           GbError *error);
 
+enum {
+    GB_MAX_EXAMPLES = 12, /* that the catalog keeps of a pattern */
+};
+
 /* Queries that differ only in their values. The figures are means. */
 typedef struct {
     const char *key;
@@ -23,8 +27,9 @@ typedef struct {
     double blocks_matched;
     double skips; /* segments and blocks that synopses ruled out */
     double miss_share;
-    GB_ARRAY(GbQuery) examples; /* at least one, and no two alike */
-    size_t sampled_runs;        /* that those stand for */
+    GB_ARRAY(GbQuery) examples;       /* at least one, and no two alike */
+    GB_ARRAY(double) example_weights; /* the sampled runs of each, faded */
+    double sampled_runs;              /* their sum */
 } GbQueryPattern;
 
 typedef struct {

@@ -83,9 +83,11 @@ bool catalog_column_has_dependents(GbCatalog *catalog, GbArena *arena, int64_t d
                PARAMS(param_bigint(dataset_id), param_string(name)), has_dependents, error);
 }
 
-bool catalog_limit_lock_waits(GbCatalog *catalog, GbError *error)
+bool catalog_take_discovery_turn(GbCatalog *catalog, int64_t dataset_id, GbError *error)
 {
-    return catalog_execute(catalog, "SET LOCAL lock_timeout = '1s'", NO_PARAMS, error);
+    return catalog_execute(catalog, "SELECT gobble.take_discovery_turn($1)",
+                           PARAMS(param_bigint(dataset_id)), error) &&
+           catalog_execute(catalog, "SET LOCAL lock_timeout = '1s'", NO_PARAMS, error);
 }
 
 bool catalog_register_fields(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,

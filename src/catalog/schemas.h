@@ -43,8 +43,11 @@ bool catalog_read_schema(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
 bool catalog_column_has_dependents(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,
                                    const char *name, bool *has_dependents, GbError *error);
 
-/* Makes the rest of the transaction give up, rather than queue behind a user's open change. */
-bool catalog_limit_lock_waits(GbCatalog *catalog, GbError *error);
+/*
+ * Waits for other roles that are discovering the dataset's fields. The rest of the transaction then
+ * gives up, rather than queue behind a user's open change.
+ */
+bool catalog_take_discovery_turn(GbCatalog *catalog, int64_t dataset_id, GbError *error);
 
 /* Registers paths in order while there is room, adds their kinds, and gives those with an id. */
 bool catalog_register_fields(GbCatalog *catalog, GbArena *arena, int64_t dataset_id,

@@ -111,7 +111,8 @@ static bool save_fields(GbSchema *schema, GbCatalog *catalog, GbArena *scratch, 
 static bool save_changes(GbSchema *schema, GbCatalog *catalog, GbArena *scratch,
                          const GbUncountedBatches *batches, GbError *error)
 {
-    if (!catalog_limit_lock_waits(catalog, error) || !save_fields(schema, catalog, scratch, error))
+    if (!catalog_take_discovery_turn(catalog, schema->dataset_id, error) ||
+        !save_fields(schema, catalog, scratch, error))
         return false;
 
     /* This leaves the copy stale, so that it is loaded again with the columns' names. */

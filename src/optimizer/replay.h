@@ -7,6 +7,7 @@
 
 typedef struct {
     const GbQueryPattern *pattern;
+    double share;    /* of the pattern's runs */
     GbQuery query;   /* its span of time is moved onto the sample */
     double scale;    /* the dataset's rows in that span, over the sample's */
     GbTrialRun base; /* under the present layout; the caller fills it in */

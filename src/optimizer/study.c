@@ -27,9 +27,7 @@ static void add_run(const GbStudy *study, const GbLayout *layout, const GbReplay
     GbWork work = replay_work(replay, run);
     work.requests *= miss_share(study, layout, replay);
 
-    const GbQueryPattern *pattern = replay->pattern;
-    work_add(&outcome->work[pattern - study->workload.patterns.items], work,
-             1.0 / (double)pattern->examples.count);
+    work_add(&outcome->work[replay->pattern - study->workload.patterns.items], work, replay->share);
 }
 
 static bool prepare_replays(GbStudy *study, GbError *error)
@@ -38,7 +36,11 @@ static bool prepare_replays(GbStudy *study, GbError *error)
     for (size_t i = 0; i < workload->patterns.count; i++) {
         const GbQueryPattern *pattern = &workload->patterns.items[i];
         for (size_t example = 0; example < pattern->examples.count; example++) {
-            GbReplay replay = {.pattern = pattern, .query = pattern->examples.items[example]};
+            GbReplay replay = {
+                .pattern = pattern,
+                .share = pattern->example_weights.items[example] / pattern->sampled_runs,
+                .query = pattern->examples.items[example],
+            };
             if (!replay_prepare(study->context, workload, &study->sample, &replay, error))
                 return false;
             ARRAY_PUSH(study->context->arena, &study->replays, replay);

@@ -35,9 +35,13 @@ def is_settled(instance: Instance, dataset: str) -> bool:
 
 
 def draw_change(
-    draw: random.Random, dimensions: Sequence[str], bigints: Sequence[str], others: Sequence[str]
+    draw: random.Random,
+    dimensions: Sequence[str],
+    bigints: Sequence[str],
+    others: Sequence[str],
+    scale: int = 1,
 ) -> dict[str, Any]:
-    """One of any kind of action. Fields are given as pointers."""
+    """One of any kind of action. Fields are given as pointers, and `scale` multiplies sizes."""
     dimension, field = draw.choice(dimensions), draw.choice([*dimensions, *bigints, *others])
     rollup = {
         "by": sorted(draw.sample(dimensions, draw.randint(1, min(len(dimensions), 2)))),
@@ -51,8 +55,8 @@ def draw_change(
         {"rollups": {f"drawn_{draw.randrange(4)}": rollup}},
         {"field_storage": {field: draw.choice(["column", "residual"])}},
         {"field_roles": {field: draw.choice(ROLES)}},
-        {"block_rows": draw.choice([7, 32, 500])},
-        {"seal_events": draw.choice([60, 300, 5000])},
+        {"block_rows": scale * draw.choice([7, 32, 500])},
+        {"seal_events": scale * draw.choice([60, 300, 600])},
         {"partition_by": [{"field": dimension, "buckets": 2}]},
         {"cluster_by": [{"field": dimension, **draw.choice(forms)}]},
         {"warm_fields": [field]},

@@ -2,7 +2,18 @@
 
 import psycopg
 import pytest
-from learning import HOURLY, ONE_SHOP, actions, advise, draw_events, load, policy, run, set_policy
+from learning import (
+    HOURLY,
+    ONE_SHOP,
+    START,
+    actions,
+    advise,
+    draw_events,
+    load,
+    policy,
+    run,
+    set_policy,
+)
 
 from harness.actions import apply, is_settled, recommend
 from harness.waiting import wait_until
@@ -153,7 +164,8 @@ def test_fields_that_keep_missing_the_cache_are_fetched_ahead(own_instance, data
     with instance.connect() as connection:
         for number in range(1, 4):
             add_segment(instance, dataset, number + 2)
-            run(connection, dataset, query, times=1)
+            newest = f" WHERE event_time >= to_timestamp({START + 1000 * (number + 2)})"
+            run(connection, dataset, query + newest, times=1)
 
     listed = advise(instance, dataset)["warm cache"]
     assert listed["change"] == {"warm_fields": ["/note"]}
@@ -166,4 +178,5 @@ def test_fields_that_keep_missing_the_cache_are_fetched_ahead(own_instance, data
     size = segments(instance, dataset, "bytes")[-1]
     [copy] = [path for path in set(cached.rglob("*")) - known if path.is_file()]
     wait_until(lambda: len(copy.read_bytes().replace(b"\0", b"")) > size / 10, "it is fetched")
-    assert instance.explain(query.format(dataset))["Object Requests"] == 0
+    newest = f" WHERE event_time >= to_timestamp({START + 9000})"
+    assert instance.explain(query.format(dataset) + newest)["Object Requests"] == 0

@@ -105,6 +105,26 @@ def test_a_change_that_would_slow_another_query_is_refused(instance, connection,
     assert "Sort each segment by /shop? No: the pattern" in verdict and "Do nothing" in verdict
 
 
+def test_all_the_values_that_recur_are_set_apart(instance, dataset):
+    load(instance, dataset)
+    shops = [f"shop-{number}" for number in range(4)]
+    for shop in shops:
+        with instance.connect() as own:
+            run(own, dataset, ONE_SHOP.replace("shop-3", shop))
+    [key] = advise(instance, dataset)["cluster key"]["change"]["cluster_by"]
+    assert key == {"field": "/shop", "values": shops}
+
+
+def test_a_panel_by_the_second_does_not_cost_the_hourly_one_its_rollup(
+    instance, connection, dataset
+):
+    load(instance, dataset, count=8000)
+    run(connection, dataset, HOURLY)
+    run(connection, dataset, HOURLY.replace("hour", "second"))
+    [rollup] = advise(instance, dataset)["rollup"]["change"]["rollups"].values()
+    assert rollup["seconds"] == 3600
+
+
 def test_storage_stays_within_the_allowance(instance, connection, dataset):
     load(instance, dataset, storage_allowance=0.01, field_roles={"/ref": "none"})
     run(connection, dataset, f"SELECT ms FROM {{}} WHERE ref = '{draw_events(1)[0]['ref']}'")
@@ -207,6 +227,7 @@ def test_a_purge_forgets_the_values_of_queries(instance, connection, dataset):
 
     instance.run("purge", dataset)
     assert instance.value(examples, [dataset], admin=True) == 0
+    assert "not run since the last purge" in instance.run("advise", dataset).stdout
 
 
 def test_off_studies_nothing(instance, connection, dataset):

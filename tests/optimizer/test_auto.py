@@ -1,6 +1,17 @@
 """Under `auto` the layout follows the workload, within its budget, and then stays as it is."""
 
-from learning import HOURLY, ONE_SHOP, RARE, actions, advise, load, policy, run, set_policy
+from learning import (
+    HOURLY,
+    ONE_SHOP,
+    RARE,
+    actions,
+    advise,
+    draw_events,
+    load,
+    policy,
+    run,
+    set_policy,
+)
 
 from harness.actions import is_settled
 from harness.waiting import wait_until
@@ -49,18 +60,15 @@ def test_it_follows_a_shift_drops_what_is_unused_and_settles(instance, connectio
     assert_it_rests(instance, dataset)
 
 
-def test_it_undoes_what_measures_worse_and_does_not_try_again(instance, connection, dataset):
+def test_it_undoes_what_measures_worse(instance, connection, dataset):
     load(instance, dataset, **AUTO)
-    one_shop = ONE_SHOP + " AND event_time >= '2026-01-01Z'"
-    run(connection, dataset, one_shop)
-    await_actions(instance, dataset, [("cluster key", "applied")])
+    since = "SELECT max(length(note)) FROM {} WHERE event_time >= '%s'"
+    run(connection, dataset, since % "2026-01-01 04:25Z", times=3)
+    run(connection, dataset, HOURLY)
+    await_actions(instance, dataset, [("rollup", "applied")])
 
-    # The same pattern, but with values that the action does nothing for, and more of each event.
-    worse = "UPDATE gobble.action_pattern SET bytes_before = bytes_before / 2 WHERE action_id = %s"
-    instance.query(worse, actions(instance, dataset, "id")[0], admin=True)
-    with instance.connect() as other:
-        run(other, dataset, one_shop.replace("shop-3", "shop-4"))
-    await_actions(instance, dataset, [("cluster key", "rolled back")])
+    run(connection, dataset, since % "2026-01-01Z")
+    wait_until(lambda: actions(instance, dataset)[0] == ("rollup", "rolled back"), "it is undone")
     assert "times as much as before" in actions(instance, dataset, "end_reason")[0][0]
 
 
@@ -82,13 +90,31 @@ def test_it_leaves_alone_what_a_person_has_set(instance, connection, dataset):
 
 
 def test_it_keeps_to_the_budget(instance, connection, dataset):
-    load(instance, dataset, rewrite_budget=1000, **AUTO)
+    load(instance, dataset, rewrite_budget=1000, compact_segments=0, **AUTO)
+    instance.ingest(dataset, draw_events(AUTO["count"], seed=2))
+    instance.seal(dataset)
     run(connection, dataset, HOURLY)
-    paused = f"SELECT paused_revision FROM gobble.relayout WHERE {OF_DATASET}"
-    wait_until(lambda: instance.value(paused, [dataset], admin=True), "the budget has run out")
-    assert actions(instance, dataset, "state, progress") == [("applying", 0)]
+
+    def waits():
+        return actions(instance, dataset, "error") == [("it waits for rewrite_budget",)]
+
+    wait_until(waits, "the budget has run out")
+    assert actions(instance, dataset, "state, round(progress::numeric, 1)::float8") == [
+        ("applying", 0.5)
+    ]
 
     set_policy(instance, dataset, rewrite_budget=10**9)
     await_actions(instance, dataset, [("rollup", "applied")])
-    spent = f"SELECT spent_bytes FROM gobble.relayout WHERE {OF_DATASET}"
-    assert instance.value(spent, [dataset], admin=True) > 1000
+
+
+def test_it_follows_the_value_that_is_asked_for(instance, connection, dataset):
+    def values():
+        return [key["values"] for key in policy(instance, dataset)["cluster_by"]]
+
+    load(instance, dataset, **AUTO)
+    run(connection, dataset, ONE_SHOP)
+    await_actions(instance, dataset, [("cluster key", "applied")])
+
+    with instance.connect() as other:
+        run(other, dataset, ONE_SHOP.replace("shop-3", "shop-4"))
+    wait_until(lambda: values() == [["shop-3", "shop-4"]], "both values are set apart")

@@ -11,6 +11,7 @@ from http.client import HTTPException
 
 import psycopg
 
+from harness.actions import draw_change, recommend
 from harness.instance import Instance
 from harness.waiting import wait_until
 from soak.model import Model, Rows, draw_query, event
@@ -19,6 +20,8 @@ from soak.model import Model, Rows, draw_query, event
 PASSING_SQLSTATES = ("08", "53", "57", "58")
 PATIENCE_SECONDS = 180
 COMMANDS = ["seal soak", "compact soak", "purge soak", "gc --grace=0s", "verify"]
+LATEST = """SELECT id FROM gobble.actions WHERE state IN ('applying', 'applied')
+            ORDER BY policy_version DESC LIMIT 1"""
 
 
 @dataclass
@@ -26,6 +29,11 @@ class Load:
     instance: Instance
     model: Model = field(default_factory=Model)
     counts: Counter[str] = field(default_factory=Counter)
+
+    def excuse(self, error: psycopg.Error) -> None:
+        if error.sqlstate and not error.sqlstate.startswith(PASSING_SQLSTATES):
+            raise error
+        self.counts["statements that met a fault"] += 1
 
     def attempt(self, sql: str, draw: random.Random) -> Rows | None:
         distribution = draw.choice(["always", "always", "auto"])
@@ -35,9 +43,7 @@ class Load:
                 self.counts[f"statements under distribute = {distribution}"] += 1
                 return cursor.fetchall() if cursor.description else []
         except psycopg.Error as error:
-            if error.sqlstate and not error.sqlstate.startswith(PASSING_SQLSTATES):
-                raise
-            self.counts["statements that met a fault"] += 1
+            self.excuse(error)
             return None
 
     def send(self, draw: random.Random) -> None:
@@ -89,5 +95,27 @@ class Load:
         self.counts[f"runs of {command[0]}"] += done.returncode == 0
         time.sleep(draw.uniform(0, 2))
 
+    def adapt(self, draw: random.Random) -> None:
+        """Applies a drawn action or what advice finds, or rolls back the latest that stands."""
+        step = draw.choice(["drawn", "drawn", "advice", "rollback", "rollback"])
+        try:
+            if step == "drawn":
+                change = draw_change(draw, ["/kind"], ["/n"], ["/ref", "/note", "/extra/key7"], 64)
+                command, ids = "apply", [recommend(self.instance, "soak", change)]
+            elif step == "advice":
+                listed = self.instance.report("advise", "soak", check=False)
+                command, ids = "apply", [row["id"] for row in listed]
+            else:
+                command, ids = "rollback", [number for (number,) in self.instance.query(LATEST)]
+        except psycopg.Error as error:
+            self.excuse(error)
+            return
+
+        if ids:
+            done = self.instance.run(command, *map(str, ids), check=False)
+            assert done.returncode in (0, 1), done
+            self.counts[f"actions: {step}"] += done.returncode == 0
+        time.sleep(draw.uniform(0, 4))
+
     def users(self) -> list[Callable[[random.Random], None]]:
-        return [self.send, self.delete, self.read, self.maintain]
+        return [self.send, self.delete, self.read, self.maintain, self.adapt]

@@ -105,6 +105,7 @@ def draw_query(model: Model, draw: random.Random) -> tuple[str, Callable[[State]
     return draw.choice(
         [
             ("SELECT kind, count(*) FROM soak GROUP BY 1 ORDER BY 1", totals),
+            ("SELECT kind, count(n) FROM soak GROUP BY 1 ORDER BY 1", totals),
             (f"SELECT raw FROM soak WHERE {within} ORDER BY event_id", events(window)),
             (f"SELECT raw FROM soak WHERE ref = '{event(n)['ref']}'", one),
             (f"SELECT raw FROM soak WHERE note LIKE '%#{n}#%'", one),

@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from harness.actions import is_settled
 from harness.fleet import running_fleet
 from harness.instance import Instance
 from harness.minio import Minio, running_minio
@@ -109,6 +110,7 @@ def watch_memory(instance: Instance, seconds: float, stop: threading.Event) -> d
 
 def check_the_end(load: Load, minio: Minio) -> None:
     instance, model = load.instance, load.model
+    wait_until(lambda: is_settled(instance, "soak"), "the last action has finished", 600)
     instance.run("purge", "soak")
     instance.run("compact", "soak")
 

@@ -13,12 +13,16 @@
 /* A query that wants more of the rows than this could not skip much. */
 #define SELECTIVE_SHARE 0.3
 
+/* Of each example, on average, for its values to count as the ones that are wanted. */
+#define LEAST_REPEATS 1.75
+
 enum {
     /* Each seal makes as many objects, so a field with more values is only clustered by. */
     MAX_PARTITION_VALUES = 16,
     /* A query that finds its rows in fewer has nothing to gain. */
     SCATTERED_BLOCKS = 4,
-    FEW_BUCKETS = 8,
+    MOST_BUCKETS = 8,
+    FEWEST_BUCKETS = 4,
     MAX_VALUES = 16, /* of a key */
 };
 
@@ -74,7 +78,9 @@ static Demand *demand_for(GbArena *arena, Demands *demands, GbBytes path)
 
 static void add_pattern(GbArena *arena, Demands *demands, const GbQueryPattern *pattern)
 {
-    bool repeats_itself = pattern->examples.count * 2 <= pattern->sampled_runs;
+    /* With as many examples as are kept, there may have been any number more. */
+    bool repeats_itself = pattern->examples.count < GB_MAX_EXAMPLES &&
+                          (double)pattern->examples.count * LEAST_REPEATS <= pattern->sampled_runs;
     for (size_t example = 0; example < pattern->examples.count; example++) {
         GbExprList tests = query_tests(arena, &pattern->examples.items[example]);
         for (size_t i = 0; i < tests.count; i++) {
@@ -127,10 +133,14 @@ static void propose_for_field(GbProposer *proposer, const Demand *demand)
     propose_key(proposer, demand, "cluster", "", "Sort each segment by");
     if (distinct > 1 && distinct <= (double)most_partitions)
         propose_key(proposer, demand, "partition", "", "Partition segments by");
-    else
-        propose_key(proposer, demand, "cluster",
-                    arena_printf(arena, ",\"buckets\":%d", FEW_BUCKETS),
-                    arena_printf(arena, "Sort each segment into %d buckets of", FEW_BUCKETS));
+
+    for (int buckets = MOST_BUCKETS; buckets >= FEWEST_BUCKETS; buckets /= 2) {
+        if (distinct == 0 || distinct > buckets) {
+            propose_key(proposer, demand, "cluster",
+                        arena_printf(arena, ",\"buckets\":%d", buckets),
+                        arena_printf(arena, "Sort each segment into %d buckets of", buckets));
+        }
+    }
 }
 
 static bool leads(const GbLayoutKeys *keys, GbBytes path)

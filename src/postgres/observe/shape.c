@@ -1,6 +1,9 @@
 #include "postgres/observe/shape.h"
 
+#include <inttypes.h>
+
 #include "common/json_text.h"
+#include "query/bucket.h"
 #include "query/predicate.h"
 
 enum {
@@ -80,6 +83,25 @@ static void append_uses(GbBuffer *line, const char *member, Uses uses)
     buffer_put_u8(line, ']');
 }
 
+static int64_t add_grains(int64_t grain, const GbExpr *expr)
+{
+    if (expr_is_bucket(expr) || expr->op == GB_OP_FLOOR_DIVIDE)
+        return grain_of_both(grain, bucket_grain(expr));
+    for (size_t i = 0; i < expr->operand_count; i++)
+        grain = add_grains(grain, expr->operands[i]);
+    return grain;
+}
+
+/* A panel by day and one by minute have the same text but for a value, and not the same needs. */
+static void append_grain(GbBuffer *line, const GbExprList *keys)
+{
+    int64_t grain = 0;
+    for (size_t i = 0; i < keys->count; i++)
+        grain = add_grains(grain, keys->items[i]);
+    if (grain > 0)
+        buffer_printf(line, ",\"time_grain\":%" PRId64, grain);
+}
+
 void shape_append(GbBuffer *line, const GbQuery *query)
 {
     GbArena *arena = line->arena;
@@ -92,6 +114,7 @@ void shape_append(GbBuffer *line, const GbQuery *query)
     for (size_t i = 0; i < query->group_by.count; i++)
         add_fields(arena, &groups, query->group_by.items[i], NULL);
     append_uses(line, "group_by", groups);
+    append_grain(line, &query->group_by);
 
     Uses order = {0};
     for (size_t i = 0; i < query->order.count; i++)
