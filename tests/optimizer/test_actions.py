@@ -1,6 +1,9 @@
 """Applying and rolling back: in which order, for which segments, under faults, and for whom."""
 
+from pathlib import Path
+
 import psycopg
+import pyarrow.parquet as pq
 import pytest
 from learning import (
     HOURLY,
@@ -171,12 +174,18 @@ def test_fields_that_keep_missing_the_cache_are_fetched_ahead(own_instance, data
     assert listed["change"] == {"warm_fields": ["/note"]}
     instance.run("apply", str(listed["id"]))
 
-    cached = instance.folder / "cache"
-    known = set(cached.rglob("*"))
     add_segment(instance, dataset, 9)
-    wait_until(lambda: set(cached.rglob("*")) - known, "the new segment is being fetched")
-    size = segments(instance, dataset, "bytes")[-1]
-    [copy] = [path for path in set(cached.rglob("*")) - known if path.is_file()]
-    wait_until(lambda: len(copy.read_bytes().replace(b"\0", b"")) > size / 10, "it is fetched")
-    newest = f" WHERE event_time >= to_timestamp({START + 9000})"
-    assert instance.explain(query.format(dataset) + newest)["Object Requests"] == 0
+    stored = Path(segments(instance, dataset, "object_uri")[-1])
+    [chunk] = [
+        column
+        for column in pq.read_metadata(stored).to_dict()["row_groups"][0]["columns"]
+        if column["path_in_schema"] == "note"
+    ]
+    start = chunk["dictionary_page_offset"] or chunk["data_page_offset"]
+    notes = stored.read_bytes()[start : start + chunk["total_compressed_size"]]
+
+    def is_cached():
+        copies = (instance.folder / "cache").rglob("*")
+        return any(notes in copy.read_bytes() for copy in copies if copy.is_file())
+
+    wait_until(is_cached, "the new segment's notes are fetched with no query")
