@@ -30,8 +30,10 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = of
     WHERE s.state <> 'PUBLISHED'
       AND CASE WHEN s.state = 'DELETED' OR s.retired_at IS NULL THEN false
                WHEN s.state <> 'DELETING' AND s.retired_at > due.until THEN false
-               ELSE gobble.owns_object(s.object_key)
-                    AND (s.state <> 'SUPERSEDED' OR gobble.is_seen_by_all(s.tableoid, s.xmin)) END
+               WHEN NOT gobble.owns_object(s.object_key) THEN false
+               WHEN s.state <> 'SUPERSEDED' THEN true
+               WHEN NOT gobble.is_seen_by_all(s.tableoid, s.xmin) THEN false
+               ELSE NOT gobble.is_held_by_plan(s.dataset_id, s.id) END
     UNION ALL
     SELECT g.id, true, g.object_key, g.bytes, 'replaced filters', false
     FROM gobble.filter_group g
@@ -129,6 +131,7 @@ $$;
 CREATE FUNCTION gobble.tidy_catalog() RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
     DELETE FROM gobble.idempotency_key WHERE expires_at <= now();
+    DELETE FROM gobble.plan WHERE expires_at <= now();
     DELETE FROM gobble.worker WHERE lease_until < now() - interval '1 hour';
     DELETE FROM gobble.segment WHERE state = 'DELETED' AND retired_at < now() - interval '1 day';
 

@@ -212,6 +212,7 @@ BEGIN
     DELETE FROM gobble.batch WHERE dataset_id = target;
     DELETE FROM gobble.deletion WHERE dataset_id = target;
     DELETE FROM gobble.tag WHERE dataset_id = target;
+    DELETE FROM gobble.plan WHERE dataset_id = target;
     DELETE FROM gobble.idempotency_key WHERE dataset_id = target;
     DELETE FROM gobble.kafka_source WHERE dataset_id = target;
     DELETE FROM gobble.file_position WHERE dataset_id = target;

@@ -126,6 +126,11 @@ BEGIN
         RETURN;
     END IF;
 
+    IF starts_with(as_of, 'plan:') THEN
+        SELECT * INTO last_deletion, last_stamp, event_ids FROM gobble.resolve_plan(target, as_of);
+        RETURN;
+    END IF;
+
     IF NOT pg_input_is_valid(as_of, 'timestamptz') THEN
         PERFORM gobble.refuse('invalid_parameter_value',
             format('%s is neither a time nor a tag of %s', to_json(as_of),

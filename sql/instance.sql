@@ -12,7 +12,8 @@ DECLARE
     role_name text;
 BEGIN
     FOREACH role_name IN ARRAY
-        '{gobble_owner, gobble_gateway, gobble_keeper, gobble_worker, gobble_tenant}'::text[]
+        '{gobble_owner, gobble_gateway, gobble_keeper, gobble_worker, gobble_tenant,
+          gobble_reader}'::text[]
     LOOP
         IF to_regrole(role_name) IS NULL THEN
             EXECUTE format('CREATE ROLE %I NOLOGIN', role_name);
@@ -24,6 +25,7 @@ END $$;
 -- but those that it has made, and the tenants' own.
 ALTER ROLE gobble_owner CREATEROLE;
 GRANT pg_signal_backend TO gobble_owner;
+GRANT gobble_reader TO gobble_owner WITH ADMIN true, INHERIT false, SET false;
 GRANT pg_use_reserved_connections TO gobble_gateway, gobble_keeper, gobble_worker;
 
 CREATE TABLE gobble.instance (

@@ -32,9 +32,13 @@ CREATE FUNCTION gobble.check_key_terms(name text, scopes text[], datasets text[]
                                        expires_at timestamptz) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    IF NOT coalesce(cardinality(scopes) > 0 AND scopes <@ '{ingest, read, admin}', false) THEN
+    IF NOT coalesce(cardinality(scopes) > 0 AND scopes <@ '{ingest, read, presign, admin}',
+                    false) THEN
         PERFORM gobble.refuse('invalid_parameter_value',
-            'a key''s scopes are one or more of ingest, read and admin');
+            'a key''s scopes are one or more of ingest, read, presign and admin');
+    END IF;
+    IF 'presign' = ANY (scopes) AND NOT scopes && '{read, admin}' THEN
+        PERFORM gobble.refuse('invalid_parameter_value', 'the scope presign needs read or admin');
     END IF;
     IF datasets IS NOT NULL AND 'admin' = ANY (scopes) THEN
         PERFORM gobble.refuse('invalid_parameter_value',

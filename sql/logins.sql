@@ -43,6 +43,7 @@ BEGIN
     END IF;
 
     EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', tenant, login);
+    EXECUTE format('GRANT gobble_reader TO %I', login);
     IF gobble.is_private_catalog() THEN
         EXECUTE format('GRANT CONNECT ON DATABASE %I TO %I', current_database(), login);
     END IF;

@@ -23,6 +23,7 @@ catalog_topics = files(
   'deletes.sql',
   'history.sql',
   'manifest.sql',
+  'read_plans.sql',
   'supersession.sql',
   'layout.sql',
   'compaction.sql',

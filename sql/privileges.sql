@@ -113,6 +113,12 @@ GRANT EXECUTE ON FUNCTION
 TO gobble_keeper;
 GRANT EXECUTE ON FUNCTION gobble.warm_revision, gobble.segments_to_warm TO gobble_worker;
 
+-- Read plans. The logins that lack their tenant's rights are members of gobble_reader.
+GRANT USAGE ON SCHEMA gobble TO gobble_reader;
+GRANT EXECUTE ON FUNCTION gobble.read_plan, gobble.requested_plan TO gobble_tenant, gobble_reader;
+GRANT SELECT ON gobble.plans, gobble.plan TO gobble_tenant;
+GRANT EXECUTE ON FUNCTION gobble.release_plans TO gobble_tenant;
+
 -- The gateway adds events, but cannot read any.
 GRANT EXECUTE ON FUNCTION
     gobble.authenticate, gobble.open_dataset, gobble.store_batches, gobble.hot_bytes,

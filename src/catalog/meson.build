@@ -16,6 +16,7 @@ core_sources += files(
   'login.c',
   'mending.c',
   'pool.c',
+  'read_plans.c',
   'recovery.c',
   'schemas.c',
   'seals.c',

@@ -55,11 +55,13 @@ static const struct {
 /*
  * The server reads the request, so that numbers and escapes mean just what they mean in SQL.
  * It gives the query, then each parameter as text and, if it is an array, as an SQL array.
+ * In passing, it sets the state to read.
  */
 static const char read_request[] =
     "SELECT CASE json_typeof(body -> 'query') WHEN 'string' THEN body ->> 'query' END,"
     "       coalesce(json_typeof(body -> 'params'), 'null'), 0 AS place"
-    "  FROM CAST($1 AS text) AS sent, CAST(sent AS json) AS body"
+    "  FROM CAST($1 AS text) AS sent, CAST(sent AS json) AS body,"
+    "       set_config('gobble.as_of', body ->> 'as_of', false)"
     " UNION ALL "
     "SELECT item #>> '{}', CASE json_typeof(item) WHEN 'array'"
     "       THEN ARRAY(SELECT json_array_elements_text(item))::text END, place"
@@ -165,6 +167,14 @@ static bool stream_rows(GbSession *session, bool sent, GbError *error)
 bool session_start_script(GbSession *session, const char *sql, GbError *error)
 {
     return stream_rows(session, PQsendQuery(session->connection, sql), error);
+}
+
+bool session_start_call(GbSession *session, const char *sql, GbBytes parameter, GbError *error)
+{
+    const char *value = parameter.length ? parameter.data : "";
+    bool sent = PQsendQueryParams(session->connection, sql, 1, &(Oid){GB_SQL_TEXT}, &value,
+                                  &(int){(int)parameter.length}, &(int){1}, 0);
+    return stream_rows(session, sent, error);
 }
 
 /* Takes over the result, which becomes the session's latest. */
@@ -308,6 +318,11 @@ bool session_next(GbSession *session, bool wait, GbStep *step, GbError *error)
         return false;
     *step = result ? step_of_result(session) : (GbStep){.kind = GB_STEP_ALL_DONE};
     return true;
+}
+
+GbSqlType session_column_type(const GbSession *session, size_t column)
+{
+    return (GbSqlType)PQftype(session->result, (int)column);
 }
 
 const char *session_sqlstate(const GbSession *session)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "catalog/values.h"
 #include "common/error.h"
 #include "common/row.h"
 
@@ -38,13 +39,19 @@ void session_watch(GbSession *session, int descriptor, short events);
 bool session_start_script(GbSession *session, const char *sql, GbError *error);
 
 /*
- * Starts the one statement of {"query": "...", "params": [...]}. A JSON array is passed as an SQL
- * array where the statement expects one, and as JSON elsewhere.
+ * Starts the one statement of {"query": "...", "params": [...], "as_of": "..."}. A JSON array is
+ * passed as an SQL array where the statement expects one, and as JSON elsewhere.
  */
 bool session_start_request(GbSession *session, GbBytes json, GbError *error);
 
+/* Starts one statement, whose one parameter is of the type text. */
+bool session_start_call(GbSession *session, const char *sql, GbBytes parameter, GbError *error);
+
 /* Gives GB_STEP_WAITING only if told not to wait. */
 bool session_next(GbSession *session, bool wait, GbStep *step, GbError *error);
+
+/* Of a column of the latest step. */
+GbSqlType session_column_type(const GbSession *session, size_t column);
 
 /* The SQLSTATE of the server's last error, or NULL. */
 const char *session_sqlstate(const GbSession *session);

@@ -14,7 +14,9 @@ typedef enum {
     GB_SQL_BIGINT = 20,
     GB_SQL_INTEGER = 23,
     GB_SQL_TEXT = 25,
+    GB_SQL_DOUBLE = 701,
     GB_SQL_TIMESTAMPTZ = 1184,
+    GB_SQL_JSONB = 3802,
 } GbSqlType;
 
 /* A bound parameter. Zeroed, it is NULL. It borrows its bytes. */

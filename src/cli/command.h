@@ -49,6 +49,11 @@ typedef struct {
 /* The option's value, "" for a switch, or NULL if it was not given. */
 const char *invocation_option(const GbInvocation *invocation, const char *name);
 
+typedef GB_ARRAY(const char *) GbNames;
+
+/* The names between the option's commas. None if it was not given. */
+GbNames invocation_names(const GbInvocation *invocation, const char *name);
+
 /* These leave the result as it is if the option was not given. See common/quantity.h. */
 bool invocation_count(const GbInvocation *invocation, const char *name, uint64_t *count,
                       GbError *error);

@@ -26,6 +26,8 @@
     X(advise_command) \
     X(apply_command) \
     X(rollback_command) \
+    X(plan_command) \
+    X(export_command) \
     X(gc_command) \
     X(verify_command) \
     X(recover_command) \

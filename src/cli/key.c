@@ -126,7 +126,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
 }
 
 static const GbOption options[] = {
-    {"scope", "SCOPES", "Of ingest, read and admin, with commas (default: ingest,read)"},
+    {"scope", "SCOPES", "Of ingest, read, presign and admin, with commas (default: ingest,read)"},
     {"dataset", "NAMES", "The only datasets that it reaches, with commas"},
     {"expires", "DURATION", "How long it lasts"},
     {"name", "TEXT", "What it is for"},

@@ -168,7 +168,7 @@ bool options_apply(const GbCommand *command, GbInvocation *invocation, GbError *
     }
 
     const char *format = invocation_option(invocation, "format");
-    if (format && !report_parse_format(format, &invocation->format, error))
+    if (command->reports && format && !report_parse_format(format, &invocation->format, error))
         return false;
     return options_choose_instance(invocation, error);
 }
@@ -180,6 +180,17 @@ const char *invocation_option(const GbInvocation *invocation, const char *name)
             return invocation->options.items[i].value;
     }
     return NULL;
+}
+
+GbNames invocation_names(const GbInvocation *invocation, const char *name)
+{
+    const char *list = invocation_option(invocation, name);
+    GbNames names = {0};
+    for (char *rest = list ? arena_strdup(invocation->arena, list) : NULL; rest;) {
+        rest += strspn(rest, " ");
+        ARRAY_PUSH(invocation->arena, &names, strsep(&rest, ","));
+    }
+    return names;
 }
 
 bool invocation_count(const GbInvocation *invocation, const char *name, uint64_t *count,

@@ -55,8 +55,10 @@ static bool await_deletion(GbKeeperWait *wait, GbPurgeProgress *progress, GbErro
                        "the segments are rewritten, but %" PRIu64
                        " old ones and the caches of %" PRIu64 " workers remain",
                        objects, progress->workers);
-            return error_hint(error, "They go by themselves once older transactions have ended and "
-                                     "the store answers. Run this again to be sure.");
+            return error_hint(error,
+                              "They go by themselves once older transactions have ended, the "
+                              "read plans in gobble.plans have expired, and the store "
+                              "answers. Run this again to be sure.");
         }
     } while (keeper_wait_pause(wait, progress->keeper_is_running, error));
     return false;

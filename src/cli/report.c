@@ -42,10 +42,10 @@ static void write_line(GbReport *report)
     report->line.length = 0;
 }
 
-/* As in PostgreSQL's CSV, NULL is nothing and empty text is "". */
-static void append_csv_cell(GbBuffer *line, const char *text)
+void report_append_csv(GbBuffer *line, const char *text)
 {
-    if (text[0] != '\0' && !strpbrk(text, ",\"\r\n")) {
+    /* In some locales a spreadsheet also splits at semicolons, or at tabs. */
+    if (text[0] != '\0' && !strpbrk(text, ",;\t\"\r\n")) {
         buffer_append_string(line, text);
         return;
     }
@@ -65,7 +65,7 @@ static void write_csv_row(GbReport *report, const char *const *cells)
         if (i > 0)
             buffer_put_u8(&report->line, ',');
         if (cells[i])
-            append_csv_cell(&report->line, cells[i]);
+            report_append_csv(&report->line, cells[i]);
     }
     buffer_put_u8(&report->line, '\n');
     write_line(report);

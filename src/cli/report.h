@@ -26,3 +26,6 @@ void report_result(GbReport *report, const GbResult *result);
 
 /* Writes the rows that a table has held back. More may follow, under the same widths. */
 void report_finish(GbReport *report);
+
+/* One cell. As in PostgreSQL's CSV, empty text is "", so that nothing at all can be NULL. */
+void report_append_csv(GbBuffer *line, const char *text);

@@ -19,6 +19,7 @@ core_sources += files(
   'lease.c',
   'merge/partials.c',
   'merge/split.c',
+  'locate.c',
   'meter.c',
   'output.c',
   'plan.c',

@@ -5,6 +5,7 @@
 #include "common/priority.h"
 #include "executor/hot.h"
 #include "executor/scan/rolled.h"
+#include "executor/locate.h"
 
 typedef struct {
     const GbJob *job;
@@ -113,6 +114,8 @@ bool run_job(GbJob *job, GbEngineSession *engine, GbChannel *channel, GbTaskStat
         return false;
     if (stage == GB_STAGE_MERGE)
         return run_merge(job, engine, channel, stats, error);
+    if (job->task->query.locating.is_wanted)
+        return locate_run(job, channel, stats, error) || name_the_way_out(error);
 
     bool succeeded = hot_gather(job, channel, error) && failpoint("worker.task", error) &&
                      (run_plan(job, engine, channel, stats, error) || name_the_way_out(error)) &&

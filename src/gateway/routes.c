@@ -9,6 +9,7 @@ static const GbRoute routes[] = {
     {"POST", "/v1/datasets/*/events", GB_NEEDS_INGEST, .handle = route_events},
     {"POST", "/v1/logs", GB_NEEDS_INGEST, .handle = route_otlp_logs, .explain = explain_otlp},
     {"POST", "/v1/traces", GB_NEEDS_INGEST, .handle = route_otlp_traces, .explain = explain_otlp},
+    {"POST", "/v1/plan", GB_NEEDS_READ, .handle = route_plan},
     {"POST", "/v1/sql", GB_NEEDS_READ, .handle = route_sql},
 };
 

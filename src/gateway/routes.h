@@ -12,6 +12,7 @@ GbRouteHandler route_liveness;
 GbRouteHandler route_metrics;
 GbRouteHandler route_otlp_logs;
 GbRouteHandler route_otlp_traces;
+GbRouteHandler route_plan;
 GbRouteHandler route_sql;
 
 GbErrorExplainer explain_otlp;

@@ -2,10 +2,7 @@
  * POST /v1/sql. Each request logs in afresh with its key as the password, so it has exactly that
  * key's rights, and nothing that it sets or leaves open can reach another request.
  */
-#include <poll.h>
-
-#include "catalog/login.h"
-#include "catalog/session.h"
+#include "gateway/key_session.h"
 #include "gateway/reply.h"
 #include "gateway/routes.h"
 
@@ -51,31 +48,10 @@ static GbStreamState next_piece(void *context, GbBuffer *piece)
     return run->never_cuts ? GB_STREAM_DONE : GB_STREAM_BROKEN;
 }
 
-static GbBytes without_mark(GbBytes text)
-{
-    GbBytes mark = bytes_of("\xef\xbb\xbf");
-    if (!bytes_start_with(text, mark))
-        return text;
-    return (GbBytes){text.data + mark.length, text.length - mark.length};
-}
-
 static bool start_run(GbRequest *request, GbSqlRun *run, GbError *error)
 {
-    /* libpq keeps copies of the request, and of the server's reading of it. */
-    if (!request_claim_memory(request, 4 * request->body.length, error) ||
-        !request_claim_session(request, error))
-        return false;
-
-    const GbIdentity *identity = &request->identity;
-    const char *login = login_as_user(request->arena, identity->catalog->server,
-                                      identity->caller.login, request->key);
-    login = login_taking_role(request->arena, login, identity->caller.role);
-    run->session = session_open(login, false, error);
-    if (!run->session)
-        return false;
-
-    session_watch(run->session, request_socket(request), POLLRDHUP);
-    return session_start_request(run->session, without_mark(request->body), error);
+    run->session = key_session_open(request, error);
+    return run->session && session_start_request(run->session, key_session_body(request), error);
 }
 
 bool route_sql(GbRequest *request, GbReply *reply, GbError *error)

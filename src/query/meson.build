@@ -5,6 +5,7 @@ core_sources += files(
   'expr_codec.c',
   'pattern.c',
   'predicate.c',
+  'predicate_json.c',
   'protocol.c',
   'query.c',
   'task.c',

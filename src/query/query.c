@@ -11,6 +11,8 @@ GbFieldList query_fields(GbArena *arena, const GbQuery *query)
         expr_collect_fields(arena, query->outputs.items[i], &fields);
     for (size_t i = 0; i < query->order.count; i++)
         expr_collect_fields(arena, query->order.items[i].value, &fields);
+    for (size_t i = 0; i < query->locating.fields.count; i++)
+        expr_collect_fields(arena, query->locating.fields.items[i], &fields);
     return fields;
 }
 

@@ -14,6 +14,20 @@ typedef struct {
 
 typedef GB_ARRAY(const GbExpr *) GbExprList;
 
+/* For a read plan, a worker returns no events, but a row of these for each segment to be read. */
+enum {
+    GB_LOCATED_SEGMENT,     /* integer: its id */
+    GB_LOCATED_ALL_MATCH,   /* boolean: all the rows of the blocks listed pass the filter */
+    GB_LOCATED_DESCRIPTION, /* text: the members of a JSON object, as in docs/engines.md */
+    GB_LOCATED_OUTPUT_COUNT,
+};
+
+typedef struct {
+    bool is_wanted;
+    GbExprList fields;   /* whose chunks to list, beside those that the filter needs */
+    int64_t url_seconds; /* for which presigned URLs must last; 0 for none */
+} GbLocating;
+
 typedef struct {
     const GbExpr *filter; /* or NULL */
 
@@ -29,6 +43,8 @@ typedef struct {
     GB_ARRAY(GbSortKey) order;
     int64_t limit; /* or GB_NO_LIMIT */
     int64_t offset;
+
+    GbLocating locating; /* if it is wanted, the outputs only give the types of its rows */
 } GbQuery;
 
 /* Every field that the query reads, once each. */

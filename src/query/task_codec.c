@@ -44,6 +44,9 @@ void query_encode(GbBuffer *out, const GbQuery *query)
     encode_list(out, &query->group_by);
     encode_optional(out, query->having);
     encode_list(out, &query->outputs);
+    buffer_put_u8(out, query->locating.is_wanted);
+    encode_list(out, &query->locating.fields);
+    buffer_put_signed(out, query->locating.url_seconds);
 
     buffer_put_varint(out, query->order.count);
     for (size_t i = 0; i < query->order.count; i++) {
@@ -64,6 +67,9 @@ GbQuery query_decode(GbArena *arena, GbCursor *cursor)
     query.group_by = decode_list(arena, cursor);
     query.having = decode_optional(arena, cursor);
     query.outputs = decode_list(arena, cursor);
+    query.locating.is_wanted = cursor_u8(cursor);
+    query.locating.fields = decode_list(arena, cursor);
+    query.locating.url_seconds = cursor_signed(cursor);
 
     for (size_t left = cursor_count(cursor); left > 0; left--) {
         GbSortKey key;

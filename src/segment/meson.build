@@ -8,6 +8,7 @@ core_sources += files(
   'index.c',
   'layout.c',
   'leaves.c',
+  'location.c',
   'parquet/bits.c',
   'parquet/choose.c',
   'parquet/chunk_reader.c',

@@ -75,9 +75,13 @@ static void name_own_columns(Names *names, const GbSegmentIndex *index, GbParque
     }
 }
 
-static GbParquetColumn *describe_columns(GbArena *arena, const GbSegmentPlan *plan)
+const char *schema_kind_name(GbColumnKind kind)
 {
-    const GbSegmentIndex *index = plan->index;
+    return kinds[kind].name;
+}
+
+GbParquetColumn *schema_columns(GbArena *arena, const GbSegmentIndex *index)
+{
     const GbChunkShape *shapes = layout_chunk_shapes(arena, index);
     GbParquetColumn *columns = ARENA_ARRAY(arena, GbParquetColumn, index->chunk_count);
     for (size_t i = 0; i < index->chunk_count; i++)
@@ -93,7 +97,6 @@ static GbParquetColumn *describe_columns(GbArena *arena, const GbSegmentPlan *pl
         described->name =
             unique_name(&names, dotted_name(arena, column->path), kinds[column->kind].suffix);
         described->annotation = kinds[column->kind].annotation;
-        described->field_id = plan->options->field_ids[plan->column_fields[i]];
 
         if (column->has_scales)
             described[1].name = unique_name(&names, described->name, ":scale");
@@ -144,7 +147,11 @@ static const char *extent_json(GbArena *arena, GbExtent extent)
 GbParquetFooter schema_describe(GbArena *arena, const GbSegmentPlan *plan, GbExtent index)
 {
     const GbSegmentIdentity *identity = &plan->options->identity;
-    const GbParquetColumn *columns = describe_columns(arena, plan);
+    GbParquetColumn *columns = schema_columns(arena, plan->index);
+    for (size_t i = 0; i < plan->index->column_count; i++) {
+        columns[plan->index->columns[i].chunk].field_id =
+            plan->options->field_ids[plan->column_fields[i]];
+    }
 
     const GbParquetProperty properties[] = {
         {"gobble.format", arena_printf(arena, "%d", GB_SEGMENT_FORMAT)},

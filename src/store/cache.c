@@ -67,6 +67,11 @@ uint64_t cache_capacity(const GbCache *cache)
     return cache->capacity;
 }
 
+GbStore *cache_store(const GbCache *cache)
+{
+    return cache->store;
+}
+
 void cache_close(GbCache *cache)
 {
     if (!cache)

@@ -33,6 +33,8 @@ uint64_t cache_capacity(const GbCache *cache);
 /* Accepts NULL. */
 void cache_close(GbCache *cache);
 
+GbStore *cache_store(const GbCache *cache);
+
 /*
  * Gives each extent's bytes in the arena, proven by its checksum. What is not cached is fetched
  * all at once, with neighbours joined into one request. A mismatch in the store's own copy is

@@ -23,6 +23,9 @@ typedef struct {
     bool (*remove)(void *state, const char *key, GbIo *io, GbError *error);
     bool (*list)(void *state, GbListVisitor *visit, void *context, GbIo *io, GbError *error);
     bool (*abandon)(void *state, const GbListed *upload, GbIo *io, GbError *error);
+    /* NULL if its objects have no URLs. */
+    const char *(*presign)(void *state, GbArena *arena, const char *key, int64_t seconds,
+                           GbError *error);
 } GbStoreDriver;
 
 extern const GbStoreDriver folder_driver;

@@ -7,6 +7,7 @@ core_sources += files(
   's3.c',
   's3_client.c',
   's3_list.c',
+  's3_presign.c',
   's3_request.c',
   's3_settings.c',
   'store.c',

@@ -4,6 +4,7 @@
 #include "store/driver.h"
 #include "store/s3_client.h"
 #include "store/s3_list.h"
+#include "store/s3_presign.h"
 
 /* Longer ranges and objects travel in parts of this size, side by side. */
 #define PART_SIZE (8 * GB_MIB)
@@ -236,4 +237,5 @@ const GbStoreDriver s3_driver = {
     .remove = s3_remove,
     .list = s3_list,
     .abandon = s3_abandon,
+    .presign = s3_presign,
 };

@@ -70,9 +70,9 @@ void s3_client_close(GbS3Client *client)
     curl_global_cleanup();
 }
 
-const char *s3_client_prefix(const GbS3Client *client)
+const GbS3Settings *s3_client_settings(const GbS3Client *client)
 {
-    return client->settings.prefix;
+    return &client->settings;
 }
 
 static CURLM *take_pool(GbS3Client *client)

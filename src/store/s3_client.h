@@ -13,8 +13,7 @@ typedef struct GbS3Client GbS3Client;
 GbS3Client *s3_client_open(GbArena *arena, const char *location, GbError *error);
 void s3_client_close(GbS3Client *client);
 
-/* What the bucket's keys have before the store's. */
-const char *s3_client_prefix(const GbS3Client *client);
+const GbS3Settings *s3_client_settings(const GbS3Client *client);
 
 /* Completes every request, with replies in the arena, or stops at the first that fails for good. */
 bool s3_client_run(GbS3Client *client, GbArena *arena, GbS3Request *requests, size_t count,

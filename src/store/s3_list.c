@@ -47,7 +47,7 @@ typedef struct {
 
 static GbListing read_entries(const Pager *pager, GbArena *arena, GbBytes xml)
 {
-    GbBytes prefix = bytes_of(s3_client_prefix(pager->client));
+    GbBytes prefix = bytes_of(s3_client_settings(pager->client)->prefix);
     GbListing page = {0};
     for (GbBytes entry; (entry = xml_take_element(&xml, pager->listing->entry)).data;) {
         const char *key = xml_text(arena, entry, "Key");
@@ -97,7 +97,7 @@ static bool list_page(Pager *pager, GbArena *arena, GbError *error)
     buffer_printf(&query, "%s%s", pager->listing->query, buffer_string(&pager->markers));
     if (pager->listing->sends_prefix) {
         buffer_append_string(&query, "&prefix=");
-        s3_append_escaped(&query, bytes_of(s3_client_prefix(pager->client)));
+        s3_append_escaped(&query, bytes_of(s3_client_settings(pager->client)->prefix));
     }
 
     GbS3Request request = {

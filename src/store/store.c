@@ -123,6 +123,19 @@ bool store_read(GbStore *store, const GbStoreRead *reads, size_t count, GbIo *io
     return store_read_optional(store, reads, count, NULL, io, error);
 }
 
+const char *store_presign(GbStore *store, GbArena *arena, const char *key, int64_t seconds,
+                          GbError *error)
+{
+    if (!store->driver->presign) {
+        error_fill(error, GB_ERROR_INVALID, "only a store on S3 has presigned URLs");
+        error_fill_hint(error, "Ask for none, and read the files by their paths.");
+        return NULL;
+    }
+    if (!may_start(key, &(GbIo){0}, error))
+        return NULL;
+    return store->driver->presign(store->state, arena, key, seconds, error);
+}
+
 bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error)
 {
     return may_start(key, io, error) && store->driver->remove(store->state, key, io, error);

@@ -60,6 +60,10 @@ static inline bool error_means_absent(const GbError *error)
     return error->kind == GB_ERROR_NOT_FOUND || error->kind == GB_ERROR_CORRUPT;
 }
 
+/* A URL from which anyone can read the whole object for so long. Sends no request. */
+const char *store_presign(GbStore *store, GbArena *arena, const char *key, int64_t seconds,
+                          GbError *error);
+
 /* An object that is already gone counts as deleted. */
 bool store_delete(GbStore *store, const char *key, GbIo *io, GbError *error);
 

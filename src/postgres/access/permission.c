@@ -9,6 +9,13 @@
 #include "postgres/access/allowance.h"
 #include "postgres/observe/spool.h"
 
+void permission_refuse(const GbDataset *dataset, const char *reason)
+{
+    spool_refusal(allowance_read(arena_in_current_context(), dataset).tenant_id, spool_login(),
+                  reason);
+    ereport(ERROR, errcode(ERRCODE_INSUFFICIENT_PRIVILEGE), errmsg("%s", reason));
+}
+
 void permission_check(PlannerInfo *root, const RelOptInfo *rel, const GbDataset *dataset)
 {
     /* A child by inheritance needs no privileges of its own. */

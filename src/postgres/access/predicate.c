@@ -16,6 +16,8 @@
 #include <utils/lsyscache.h>
 #include <utils/ruleutils.h>
 
+#define ROW_FILTER "a row filter"
+
 PG_FUNCTION_INFO_V1(gobble_canonical_predicate);
 
 /* All that bears on how an expression is read or written. Returns what AtEOXact_GUC needs. */
@@ -40,14 +42,14 @@ static int pin_settings(void)
     return level;
 }
 
-static void refuse(const char *reason)
+static void refuse(const char *subject, const char *reason)
 {
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("a row filter %s", reason),
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("%s %s", subject, reason),
             errhint("Write it like a WHERE clause on the dataset's columns: team = 'web'."));
 }
 
 /* This mode of the parser takes all that may follow SELECT. */
-static Node *parse_expression(const char *text)
+static Node *parse_expression(const char *text, const char *subject)
 {
     const RawStmt *statement = linitial(raw_parser(text, RAW_PARSE_PLPGSQL_EXPR));
     SelectStmt rest = *castNode(SelectStmt, statement->stmt);
@@ -56,16 +58,15 @@ static Node *parse_expression(const char *text)
 
     if (list_length(targets) != 1 || ((ResTarget *)linitial(targets))->name ||
         !equal(&rest, makeNode(SelectStmt)))
-        refuse("must be one expression");
+        refuse(subject, "must be one expression");
     return ((ResTarget *)linitial(targets))->val;
 }
 
 /* A position would be taken for one in the user's own statement. */
-static void add_context(void *unused)
+static void add_context(void *subject)
 {
-    (void)unused;
     errposition(0);
-    errcontext("a row filter");
+    errcontext("%s", (const char *)subject);
 }
 
 /* A column and current_user have different collations, which would leave `=` without one. */
@@ -81,9 +82,9 @@ static bool settle_collations(Node *node, void *unused)
     return expression_tree_walker(node, settle_collations, unused);
 }
 
-static Node *parse_predicate(Oid table, const char *text)
+Node *predicate_parse(Oid table, const char *text, const char *subject)
 {
-    ErrorContextCallback context = {.previous = error_context_stack, .callback = add_context};
+    ErrorContextCallback context = {error_context_stack, add_context, (void *)subject};
     error_context_stack = &context;
 
     ParseState *parse = make_parsestate(NULL);
@@ -92,13 +93,14 @@ static Node *parse_predicate(Oid table, const char *text)
         addRangeTableEntryForRelation(parse, relation, AccessShareLock, NULL, false, false);
     addNSItemToQuery(parse, item, false, true, true);
 
-    Node *predicate = transformWhereClause(parse, parse_expression(text), EXPR_KIND_WHERE, "WHERE");
+    Node *predicate =
+        transformWhereClause(parse, parse_expression(text, subject), EXPR_KIND_WHERE, "WHERE");
     assign_expr_collations(parse, predicate);
     table_close(relation, NoLock);
     error_context_stack = context.previous;
 
     if (parse->p_hasSubLinks)
-        refuse("cannot have a subquery");
+        refuse(subject, "cannot have a subquery");
     settle_collations(predicate, NULL);
     return predicate;
 }
@@ -106,9 +108,18 @@ static Node *parse_predicate(Oid table, const char *text)
 Node *predicate_read(Oid table, const char *stored)
 {
     int level = pin_settings();
-    Node *predicate = parse_predicate(table, stored);
+    Node *predicate = predicate_parse(table, stored, ROW_FILTER);
     AtEOXact_GUC(true, level);
     return predicate;
+}
+
+const char *predicate_print(Oid table, Node *predicate)
+{
+    int level = pin_settings();
+    List *names = deparse_context_for(get_rel_name(table), table);
+    const char *stored = deparse_expression(predicate, names, false, false);
+    AtEOXact_GUC(true, level);
+    return stored;
 }
 
 Datum gobble_canonical_predicate(PG_FUNCTION_ARGS)
@@ -117,13 +128,9 @@ Datum gobble_canonical_predicate(PG_FUNCTION_ARGS)
     if (pg_class_aclcheck(table, GetUserId(), ACL_SELECT) != ACLCHECK_OK)
         aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FOREIGN_TABLE, get_rel_name(table));
 
-    Node *predicate = parse_predicate(table, text_to_cstring(PG_GETARG_TEXT_PP(1)));
+    Node *predicate = predicate_parse(table, text_to_cstring(PG_GETARG_TEXT_PP(1)), ROW_FILTER);
     if (contain_volatile_functions(predicate))
-        refuse("cannot call a volatile function");
+        refuse(ROW_FILTER, "cannot call a volatile function");
 
-    int level = pin_settings();
-    List *names = deparse_context_for(get_rel_name(table), table);
-    const char *stored = deparse_expression(predicate, names, false, false);
-    AtEOXact_GUC(true, level);
-    PG_RETURN_TEXT_P(cstring_to_text(stored));
+    PG_RETURN_TEXT_P(cstring_to_text(predicate_print(table, predicate)));
 }

@@ -70,10 +70,10 @@ static bool holds_user(const Filter *filter, Oid user)
     return OidIsValid(role) && is_member_of_role_nosuper(user, role);
 }
 
-static bool applies(const Filter *filter, const RelOptInfo *rel)
+static bool applies(const Filter *filter, Oid view_owner)
 {
     return holds_user(filter, GetSessionUserId()) || holds_user(filter, GetOuterUserId()) ||
-           holds_user(filter, GetUserId()) || holds_user(filter, rel->userid);
+           holds_user(filter, GetUserId()) || holds_user(filter, view_owner);
 }
 
 List *row_filter_conditions(PlannerInfo *root, const RelOptInfo *rel, const GbDataset *dataset,
@@ -84,7 +84,7 @@ List *row_filter_conditions(PlannerInfo *root, const RelOptInfo *rel, const GbDa
 
     List *conditions = NIL;
     for (size_t i = 0; i < filters.count; i++) {
-        if (!applies(&filters.items[i], rel))
+        if (!applies(&filters.items[i], rel->userid))
             continue;
 
         Node *predicate = predicate_read(table, filters.items[i].predicate);
@@ -94,6 +94,16 @@ List *row_filter_conditions(PlannerInfo *root, const RelOptInfo *rel, const GbDa
         *is_filtered = true;
     }
     return conditions;
+}
+
+bool row_filter_holds_caller(const GbDataset *dataset)
+{
+    Filters filters = read_filters(dataset);
+    for (size_t i = 0; i < filters.count; i++) {
+        if (applies(&filters.items[i], InvalidOid))
+            return true;
+    }
+    return false;
 }
 
 bool row_filter_exists(const GbDataset *dataset)

@@ -19,5 +19,8 @@ void row_filter_install(void);
 List *row_filter_conditions(PlannerInfo *root, const RelOptInfo *rel, const GbDataset *dataset,
                             Oid table, bool *is_filtered);
 
+/* Whether any would apply if the session named the dataset itself. */
+bool row_filter_holds_caller(const GbDataset *dataset);
+
 /* Whether any role has a filter on the dataset. */
 bool row_filter_exists(const GbDataset *dataset);
