@@ -24,7 +24,7 @@ CONSOLE := share/gobble/console/index.html
 .PHONY: bench-console
 .PHONY: all deps demo sanitized fuzz test lint lint-c lint-python lint-javascript format bench \
 	scale-check bench-ingest bench-catalog bench-layouts file-check compaction-check \
-	bench-advice bench-workers tenant-check soak clean
+	bench-advice bench-workers tenant-check bench-plan spark-check soak clean
 
 all: build/build.ninja build/$(CONSOLE)
 	@ninja -C build
@@ -116,6 +116,17 @@ bench-console: all
 
 bench-layouts: all
 	@PYTHONPATH=tests python -m benchmarks.layouts $(ARGS)
+
+bench-plan: all
+	@PYTHONPATH=tests:connectors python -m benchmarks.read_plan $(ARGS)
+
+.deps/spark/installed.yml: tests/spark/environment.yml
+	@rm -rf $(@D)
+	@scripts/create-environment "$(CURDIR)/$(@D)" $<
+	@cp $< $@
+
+spark-check: all .deps/spark/installed.yml
+	@.deps/spark/bin/pytest -q tests/spark/check_*.py $(ARGS)
 
 file-check: all
 	@PYTHONPATH=tests python -m benchmarks.file_check $(ARGS)

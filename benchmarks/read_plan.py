@@ -1,0 +1,106 @@
+"""What a plan that prunes nothing adds to reading one segment from a store with a delay."""
+
+import argparse
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyarrow import fs
+
+from benchmarks.cold import DELAY_SECONDS
+from benchmarks.instance import running_instance
+from harness.instance import Instance
+from harness.minio import REGION, running_minio
+from harness.plans import plan_of
+from harness.proxy import running_proxy
+from polygobble import Plan
+
+TARGET = 1.10
+TRIAL_EVENTS = 50_000
+MIB = 1 << 20
+
+
+def add_segment(instance: Instance, dataset: str, events: int) -> tuple[str, int]:
+    """Its URI and its size."""
+    instance.query("SELECT gobble.create_dataset(%s)", [dataset])
+    instance.query("""SELECT gobble.set_policy(%s, '{"seal_after": "1 day"}')""", [dataset])
+    instance.ingest(dataset, instance.run("generate", str(events)).stdout)
+    instance.seal(dataset)
+    query = "SELECT object_uri, bytes FROM gobble.segments WHERE dataset = %s"
+    [(uri, size)] = instance.query(query, [dataset])
+    return uri, size
+
+
+def median_seconds(ways: dict[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+    """The ways take turns, after a round that warms them."""
+    times: dict[str, list[float]] = {name: [] for name in ways}
+    for _ in range(1 + repeats):
+        for name, way in ways.items():
+            started = time.perf_counter()
+            way()
+            times[name].append(time.perf_counter() - started)
+    return {name: statistics.median(taken[1:]) for name, taken in times.items()}
+
+
+def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
+    _, trial_size = add_segment(instance, "trial", TRIAL_EVENTS)
+    events = round(TRIAL_EVENTS * mebibytes * MIB / trial_size)
+    uri, size = add_segment(instance, "logs", events)
+
+    # Both ways give the same columns: all that the file and the table have in common.
+    store = fs.S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT_URL"], region=REGION)
+    path = uri.removeprefix("s3://")
+    stored = pq.read_schema(path, filesystem=store).names
+    columns = [name for name in plan_of(instance, "logs").schema.names if name in stored]
+
+    def directly() -> pa.Table:
+        with store.open_input_file(path) as file:
+            return pq.ParquetFile(file, pre_buffer=True).read(columns)
+
+    def plan() -> Plan:
+        return plan_of(instance, "logs", columns)
+
+    if plan().to_table().to_pydict() != directly().to_pydict():
+        raise SystemExit("The plan gives other rows than the file.")
+
+    ways = {
+        "pyarrow on the file": directly,
+        "the plan, then its ranges": lambda: plan().to_table(),
+        "the plan alone": plan,
+    }
+    seconds = median_seconds(ways, repeats)
+    print(f"{size / MIB:.1f} MiB, {events:,} events, {len(columns)} columns")
+    for name, taken in seconds.items():
+        print(f"{name:<28}{taken * 1000:8.1f} ms")
+    return seconds["the plan, then its ranges"] / seconds["pyarrow on the file"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mebibytes", type=float, default=10, help="the segment's size")
+    parser.add_argument("--repeats", type=int, default=21, help="timed runs of each way")
+    options = parser.parse_args()
+
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        running_minio(Path(scratch) / "minio") as minio,
+        running_proxy(minio.port, DELAY_SECONDS) as proxy,
+    ):
+        variables = minio.environment(proxy.server_port)
+        os.environ.update(variables, AWS_EC2_METADATA_DISABLED="true")
+        store = f"s3://{minio.create_bucket()}"
+        with running_instance(Path(scratch), store, environment=variables) as instance:
+            ratio = measure(instance, options.mebibytes, options.repeats)
+
+    print(f"Ratio {ratio:.2f}, against a target of at most {TARGET:.2f}.")
+    return 0 if ratio <= TARGET else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
