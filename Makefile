@@ -81,6 +81,7 @@ lint-python: deps
 	@ruff check --quiet .
 	@mypy --no-error-summary scripts benchmarks tests/conftest.py tests/harness tests/soak/run.py \
 		tests/manual/reference.py
+	@mypy --no-error-summary --package polygobble
 
 lint-javascript: $(EXPORTERS) $(WEB_TOOLS)
 	@npm run --prefix web --silent lint

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pyarrow import fs
 
 from benchmarks.cold import DELAY_SECONDS
 from benchmarks.instance import running_instance
 from harness.instance import Instance
-from harness.minio import REGION, running_minio
+from harness.minio import running_minio
 from harness.plans import plan_of
 from harness.proxy import running_proxy
 from polygobble import Plan
+from polygobble.ranges import open_in_s3
 
 TARGET = 1.10
 TRIAL_EVENTS = 50_000
@@ -54,13 +54,11 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     uri, size = add_segment(instance, "logs", events)
 
     # Both ways give the same columns: all that the file and the table have in common.
-    store = fs.S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT_URL"], region=REGION)
-    path = uri.removeprefix("s3://")
-    stored = pq.read_schema(path, filesystem=store).names
+    stored = pq.read_schema(open_in_s3(uri, size)).names
     columns = [name for name in plan_of(instance, "logs").schema.names if name in stored]
 
     def directly() -> pa.Table:
-        with store.open_input_file(path) as file:
+        with open_in_s3(uri, size) as file:
             return pq.ParquetFile(file, pre_buffer=True).read(columns)
 
     def plan() -> Plan:

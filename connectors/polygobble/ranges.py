@@ -9,6 +9,7 @@ from urllib.request import Request
 
 import pyarrow as pa
 from pyarrow import fs
+from pyarrow.dataset import ParquetFileFormat
 
 from polygobble.document import File, RowGroup
 from polygobble.transport import GobbleError, fetch
@@ -30,6 +31,12 @@ def _s3() -> fs.FileSystem:
     )
 
 
+def open_in_s3(uri: str, size: int) -> pa.NativeFile:
+    """With the usual AWS_* variables. Only a fragment takes a size, which saves a request."""
+    path = uri[len("s3://") :]
+    return ParquetFileFormat().make_fragment(path, _s3(), file_size=size).open()
+
+
 class Source:
     """A file by its presigned URL if it has one, or else with this machine's own access."""
 
@@ -39,7 +46,7 @@ class Source:
         if self.url:
             return
         if self.uri.lower().startswith("s3://"):
-            self.opened = _s3().open_input_file(self.uri[len("s3://") :])
+            self.opened = open_in_s3(self.uri, file["bytes"])
         else:
             self.opened = pa.OSFile(self.uri.removeprefix("file://"))
 
@@ -84,7 +91,7 @@ def _windows(groups: list[RowGroup]) -> Iterator[list[RowGroup]]:
 
 
 def sparse_copies(file: File) -> Iterator[tuple[RowGroup, pa.Buffer]]:
-    """Each row group as soon as it has arrived, with a copy that holds its chunks and the footer."""
+    """Each row group as soon as it has arrived, in a copy that also holds the footer."""
     source = Source(file)
     footer = (file["footer"][0], file["bytes"])
 

@@ -1,4 +1,4 @@
-"""The JSON text that a stored double or time was sent as. The manual's formats page has the rules."""
+"""The JSON text that a stored double or time was sent as."""
 
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal

@@ -1,4 +1,4 @@
-"""Spark, as a local cluster of two executors, gives PostgreSQL's answers and reads only the plan."""
+"""Spark, with two executors, gives PostgreSQL's answers and reads only the plan."""
 
 import os
 import sys

@@ -1,8 +1,8 @@
 """Pushing a query's columns and filters into its scans, by rewriting Spark's optimised plan.
 
-Spark's own hook for Python sources cannot do this. It passes no columns, and it keeps the partitions
-of the latest pushFilters for every scan of the same load(), so that a self-join, or the next query,
-silently loses rows.
+Spark's own hook for Python sources cannot do this. It passes no columns, and it keeps the
+partitions of the latest pushFilters for every scan of the same load(), so that a self-join, or the
+next query, silently loses rows.
 """
 
 import json
