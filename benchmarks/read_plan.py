@@ -54,22 +54,24 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     uri, size = add_segment(instance, "logs", events)
 
     # Both ways give the same columns: all that the file and the table have in common.
-    stored = pq.read_schema(open_in_s3(uri, size)).names
+    stored = pq.read_schema(open_in_s3(uri)).names
     columns = [name for name in plan_of(instance, "logs").schema.names if name in stored]
 
     def directly() -> pa.Table:
-        with open_in_s3(uri, size) as file:
+        with open_in_s3(uri) as file:
             return pq.ParquetFile(file, pre_buffer=True).read(columns)
 
-    def plan() -> Plan:
-        return plan_of(instance, "logs", columns)
+    def plan(**options: object) -> Plan:
+        return plan_of(instance, "logs", columns, **options)
 
     if plan().to_table().to_pydict() != directly().to_pydict():
         raise SystemExit("The plan gives other rows than the file.")
 
+    signer = instance.report("key", "create", "--scope=read,presign")[0]["key"]
     ways = {
         "pyarrow on the file": directly,
         "the plan, then its ranges": lambda: plan().to_table(),
+        "the same by presigned URLs": lambda: plan(key=signer, presign=True).to_table(),
         "the plan alone": plan,
     }
     seconds = median_seconds(ways, repeats)

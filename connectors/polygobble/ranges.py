@@ -9,7 +9,6 @@ from urllib.request import Request
 
 import pyarrow as pa
 from pyarrow import fs
-from pyarrow.dataset import ParquetFileFormat
 
 from polygobble.document import File, RowGroup
 from polygobble.transport import GobbleError, fetch
@@ -31,10 +30,9 @@ def _s3() -> fs.FileSystem:
     )
 
 
-def open_in_s3(uri: str, size: int) -> pa.NativeFile:
-    """With the usual AWS_* variables. Only a fragment takes a size, which saves a request."""
-    path = uri[len("s3://") :]
-    return ParquetFileFormat().make_fragment(path, _s3(), file_size=size).open()
+def open_in_s3(uri: str) -> pa.NativeFile:
+    """With the usual AWS_* variables."""
+    return _s3().open_input_file(uri[len("s3://") :])
 
 
 class Source:
@@ -46,7 +44,7 @@ class Source:
         if self.url:
             return
         if self.uri.lower().startswith("s3://"):
-            self.opened = open_in_s3(self.uri, file["bytes"])
+            self.opened = open_in_s3(self.uri)
         else:
             self.opened = pa.OSFile(self.uri.removeprefix("file://"))
 

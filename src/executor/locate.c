@@ -33,11 +33,25 @@ static bool append_url(const GbJob *job, const GbSegmentRef *segment, GbBuffer *
     return true;
 }
 
-/* The units are all of one segment. */
-static bool append_row(const Locator *locator, const GbWorkUnit *units, size_t count,
-                       GbBuffer *rows, GbError *error)
+static bool send_row(const Locator *locator, GbArena *arena, int64_t segment_id, bool all_match,
+                     GbBytes description, GbError *error)
 {
-    GbLocatedBlock *blocks = ARENA_ARRAY(rows->arena, GbLocatedBlock, count);
+    GbBuffer message = {.arena = arena};
+    size_t start = message_start(&message, GB_MESSAGE_ROWS);
+    stats_encode(&message, locator->stats);
+    buffer_put_varint(&message, 1);
+    datum_encode(&message, GB_TYPE_INTEGER, (GbDatum){.integer = segment_id});
+    datum_encode(&message, GB_TYPE_BOOLEAN, (GbDatum){.integer = all_match});
+    datum_encode(&message, GB_TYPE_TEXT, (GbDatum){.text = description});
+    message_finish(&message, start);
+    return channel_send(locator->channel, buffer_bytes(&message), error);
+}
+
+/* The units are all of one segment. */
+static bool send_segment(const Locator *locator, GbArena *arena, const GbWorkUnit *units,
+                         size_t count, GbError *error)
+{
+    GbLocatedBlock *blocks = ARENA_ARRAY(arena, GbLocatedBlock, count);
     bool all_match = true;
     for (size_t i = 0; i < count; i++) {
         const GbWorkUnit *unit = &units[i];
@@ -47,36 +61,22 @@ static bool append_row(const Locator *locator, const GbWorkUnit *units, size_t c
         all_match &= unit->all_match;
     }
 
-    GbBuffer json = {.arena = rows->arena};
+    GbBuffer json = {.arena = arena};
     location_append_json(&json, lru_value(units->index), blocks, count);
-    if (!append_url(locator->job, units->segment, &json, error))
-        return false;
-
-    datum_encode(rows, GB_TYPE_INTEGER, (GbDatum){.integer = units->segment->id});
-    datum_encode(rows, GB_TYPE_BOOLEAN, (GbDatum){.integer = all_match});
-    datum_encode(rows, GB_TYPE_TEXT, (GbDatum){.text = buffer_bytes(&json)});
-    return true;
+    return append_url(locator->job, units->segment, &json, error) &&
+           send_row(locator, arena, units->segment->id, all_match, buffer_bytes(&json), error);
 }
 
 static bool send_units(const Locator *locator, GbArena *arena, const GbWorkList *units,
                        GbError *error)
 {
-    GbBuffer rows = {.arena = arena};
-    size_t row_count = 0;
-    for (size_t first = 0, end = 0; first < units->count; first = end, row_count++) {
+    for (size_t first = 0, end = 0; first < units->count; first = end) {
         while (end < units->count && units->items[end].segment == units->items[first].segment)
             end++;
-        if (!append_row(locator, &units->items[first], end - first, &rows, error))
+        if (!send_segment(locator, arena, &units->items[first], end - first, error))
             return false;
     }
-
-    GbBuffer message = {.arena = arena};
-    size_t start = message_start(&message, GB_MESSAGE_ROWS);
-    stats_encode(&message, locator->stats);
-    buffer_put_varint(&message, row_count);
-    buffer_append_bytes(&message, buffer_bytes(&rows));
-    message_finish(&message, start);
-    return row_count == 0 || channel_send(locator->channel, buffer_bytes(&message), error);
+    return true;
 }
 
 static bool locate_segments(const Locator *locator, const GbSegmentRef *first, size_t count,

@@ -41,18 +41,20 @@ class Exchange(BaseHTTPRequestHandler):
         time.sleep(self.server.delay)
         self.server.treatment_of(self)(self)
 
-    do_GET = do_PUT = do_POST = do_DELETE = serve
+    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = serve
 
     def forward(self) -> Reply:
         headers = {name: value for name, value in self.headers.items() if name != "Expect"}
         self.upstream.request(self.command, self.path, self.body, headers)
         reply = self.upstream.getresponse()
         kept = {name: text for name, text in reply.headers.items() if name.lower() in KEPT_HEADERS}
+        if self.command == "HEAD":
+            kept["Content-Length"] = reply.headers["Content-Length"]
         return Reply(reply.status, kept, reply.read())
 
     def answer(self, reply: Reply, cut_at: int | None = None) -> None:
         self.send_response(reply.status)
-        for name, value in {**reply.headers, "Content-Length": str(len(reply.body))}.items():
+        for name, value in {"Content-Length": str(len(reply.body)), **reply.headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(reply.body[:cut_at])
