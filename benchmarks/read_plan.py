@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -61,7 +62,7 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
         with open_in_s3(uri) as file:
             return pq.ParquetFile(file, pre_buffer=True).read(columns)
 
-    def plan(**options: object) -> Plan:
+    def plan(**options: Any) -> Plan:
         return plan_of(instance, "logs", columns, **options)
 
     if plan().to_table().to_pydict() != directly().to_pydict():

@@ -130,7 +130,7 @@ def test_a_key_is_only_its_tenants_to_revoke(tenant, make_tenant):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--scope=write"], "one or more of ingest, read and admin"),
+        (["--scope=write"], "one or more of ingest, read, presign and admin"),
         (["--scope=metrics"], "one or more of"),
         (["--scope=admin", "--dataset=a"], "cannot be limited"),
         (["--dataset=a/b"], "cannot name a dataset"),
