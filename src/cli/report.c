@@ -45,18 +45,10 @@ static void write_line(GbReport *report)
 void report_append_csv(GbBuffer *line, const char *text)
 {
     /* In some locales a spreadsheet also splits at semicolons, or at tabs. */
-    if (text[0] != '\0' && !strpbrk(text, ",;\t\"\r\n")) {
+    if (text[0] != '\0' && !strpbrk(text, ",;\t\"\r\n"))
         buffer_append_string(line, text);
-        return;
-    }
-
-    buffer_put_u8(line, '"');
-    for (; *text; text++) {
-        if (*text == '"')
-            buffer_put_u8(line, '"');
-        buffer_put_u8(line, (uint8_t)*text);
-    }
-    buffer_put_u8(line, '"');
+    else
+        buffer_append_quoted(line, text);
 }
 
 static void write_csv_row(GbReport *report, const char *const *cells)

@@ -36,6 +36,17 @@ void buffer_append_string(GbBuffer *buffer, const char *string)
     buffer_append(buffer, string, strlen(string));
 }
 
+void buffer_append_quoted(GbBuffer *buffer, const char *string)
+{
+    buffer_put_u8(buffer, '"');
+    for (; *string; string++) {
+        if (*string == '"')
+            buffer_put_u8(buffer, '"');
+        buffer_put_u8(buffer, (uint8_t)*string);
+    }
+    buffer_put_u8(buffer, '"');
+}
+
 void buffer_printf(GbBuffer *buffer, const char *format, ...)
 {
     va_list arguments;

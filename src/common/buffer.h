@@ -70,6 +70,10 @@ void buffer_put_sized(GbBuffer *buffer, GbBytes bytes);
 
 void buffer_append_bytes(GbBuffer *buffer, GbBytes bytes);
 void buffer_append_string(GbBuffer *buffer, const char *string);
+
+/* In double quotes, with its own doubled: a cell of CSV, or an identifier in SQL. */
+void buffer_append_quoted(GbBuffer *buffer, const char *string);
+
 void buffer_printf(GbBuffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* What was written, NUL-terminated. Valid until the next write. */

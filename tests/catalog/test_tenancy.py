@@ -20,6 +20,7 @@ def neighbour(instance):
     instance.query("DELETE FROM private WHERE secret = 'key-1'")
     instance.query("SELECT gobble.create_tag('private', 'kept'), gobble.create_login('clerk')")
     instance.query("SELECT gobble.set_row_filter('private', 'main.clerk', 'true')")
+    instance.query("SELECT gobble.read_plan('private')")
     instance.query("SELECT raw FROM private WHERE secret = 'key-2'")
     wait_until(lambda: instance.query("TABLE gobble.workload"), "the queries are logged")
     recommend(instance, "private", {"block_rows": 9})

@@ -50,6 +50,16 @@ def test_ndjson_loads_back_to_the_same_events(instance, connection, dataset, sou
     )
 
 
+def test_a_lone_event_that_looks_like_a_wrapper_loads_back(instance, dataset):
+    event = '{"Records": [{"n": 1}, {"n": 2}]}'
+    instance.query("SELECT gobble.create_dataset(%s)", [dataset])
+    instance.query(f"INSERT INTO {dataset} (raw) VALUES ('{event}')")
+    instance.ingest(
+        f"{dataset}_copy", instance.run("export", dataset).stdout, "--input-format=ndjson"
+    )
+    assert instance.query(f"SELECT raw::text FROM {dataset}_copy") == [(event,)]
+
+
 @pytest.mark.parametrize("source", ["logs", "awkward"])
 def test_parquet_has_the_rows_of_sql(instance, connection, source, request, tmp_path):
     source = request.getfixturevalue(source)

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import pytest
 
 from harness.minio import elements
+from harness.plans import plan_of
 
 MANUAL = Path(__file__).parents[2] / "docs/security.md"
 
@@ -47,6 +48,8 @@ def test_each_role_works_with_the_least(minio, make_instance):
     assert "compaction" in instance.run("gc", "--grace=0s").stdout
     assert instance.value("SELECT sum(n) FROM logs") == 3
     instance.run("verify")
+    signer = instance.report("key", "create", "--scope=read,presign")[0]["key"]
+    assert plan_of(instance, "logs", key=signer, presign=True).to_table().num_rows == 2
 
     assert environment_of(instance, "worker").items() >= workers.items()
     assert environment_of(instance, "keeper").items() >= keepers.items()

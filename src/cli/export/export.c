@@ -48,17 +48,6 @@ static const GbExportFormat *choose_format(const GbInvocation *invocation, GbErr
     return dot && format_named(dot + 1) ? format_named(dot + 1) : &ndjson_export;
 }
 
-static void append_identifier(GbBuffer *sql, const char *name)
-{
-    buffer_put_u8(sql, '"');
-    for (; *name; name++) {
-        if (*name == '"')
-            buffer_put_u8(sql, '"');
-        buffer_put_u8(sql, (uint8_t)*name);
-    }
-    buffer_put_u8(sql, '"');
-}
-
 static bool append_columns(GbBuffer *sql, GbNames columns, GbError *error)
 {
     for (size_t i = 0; i < columns.count; i++) {
@@ -67,7 +56,7 @@ static bool append_columns(GbBuffer *sql, GbNames columns, GbError *error)
                 return error_set(error, GB_ERROR_USAGE, "--columns has %s twice", columns.items[i]);
         }
         buffer_append_string(sql, i > 0 ? ", " : "");
-        append_identifier(sql, columns.items[i]);
+        buffer_append_quoted(sql, columns.items[i]);
     }
     return true;
 }
@@ -85,7 +74,7 @@ static const char *make_request(const GbInvocation *invocation, Run *run, GbErro
     if (!append_columns(&sql, columns, error))
         return NULL;
     buffer_append_string(&sql, " FROM ");
-    append_identifier(&sql, invocation->operands.items[0]);
+    buffer_append_quoted(&sql, invocation->operands.items[0]);
 
     const char *where = invocation_option(invocation, "where");
     if (where)
