@@ -44,9 +44,6 @@ void query_encode(GbBuffer *out, const GbQuery *query)
     encode_list(out, &query->group_by);
     encode_optional(out, query->having);
     encode_list(out, &query->outputs);
-    buffer_put_u8(out, query->locating.is_wanted);
-    encode_list(out, &query->locating.fields);
-    buffer_put_signed(out, query->locating.url_seconds);
 
     buffer_put_varint(out, query->order.count);
     for (size_t i = 0; i < query->order.count; i++) {
@@ -67,9 +64,6 @@ GbQuery query_decode(GbArena *arena, GbCursor *cursor)
     query.group_by = decode_list(arena, cursor);
     query.having = decode_optional(arena, cursor);
     query.outputs = decode_list(arena, cursor);
-    query.locating.is_wanted = cursor_u8(cursor);
-    query.locating.fields = decode_list(arena, cursor);
-    query.locating.url_seconds = cursor_signed(cursor);
 
     for (size_t left = cursor_count(cursor); left > 0; left--) {
         GbSortKey key;
@@ -176,6 +170,11 @@ static void encode_signed_part(GbBuffer *out, const GbTask *task)
 
     runs_encode(out, &task->hidden.ids);
     runs_encode(out, &task->hidden.times);
+
+    const GbLocating *locating = &task->query.locating;
+    buffer_put_u8(out, locating->is_wanted);
+    encode_list(out, &locating->fields);
+    buffer_put_signed(out, locating->url_seconds);
 }
 
 void task_encode(GbBuffer *out, const GbTask *task, const char *secret, int64_t now)
@@ -212,6 +211,11 @@ static GbTask *decode_signed_part(GbArena *arena, GbCursor *cursor)
         ARRAY_PUSH(arena, &task->batches, decode_batch(cursor));
     task->hidden.ids = runs_decode(arena, cursor);
     task->hidden.times = runs_decode(arena, cursor);
+
+    GbLocating *locating = &task->query.locating;
+    locating->is_wanted = cursor_u8(cursor);
+    locating->fields = decode_list(arena, cursor);
+    locating->url_seconds = cursor_signed(cursor);
     return task;
 }
 

@@ -54,9 +54,7 @@ def test_a_lone_event_that_looks_like_a_wrapper_loads_back(instance, dataset):
     event = '{"Records": [{"n": 1}, {"n": 2}]}'
     instance.query("SELECT gobble.create_dataset(%s)", [dataset])
     instance.query(f"INSERT INTO {dataset} (raw) VALUES ('{event}')")
-    instance.ingest(
-        f"{dataset}_copy", instance.run("export", dataset).stdout, "--input-format=ndjson"
-    )
+    instance.ingest(f"{dataset}_copy", instance.run("export", dataset).stdout, "--records=")
     assert instance.query(f"SELECT raw::text FROM {dataset}_copy") == [(event,)]
 
 
