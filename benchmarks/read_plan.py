@@ -54,13 +54,17 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     events = round(TRIAL_EVENTS * mebibytes * MIB / trial_size)
     uri, size = add_segment(instance, "logs", events)
 
-    # Both ways give the same columns: all that the file and the table have in common.
+    # Every way gives the same columns: all that the file and the table have in common.
     stored = pq.read_schema(open_in_s3(uri)).names
     columns = [name for name in plan_of(instance, "logs").schema.names if name in stored]
 
     def directly() -> pa.Table:
         with open_in_s3(uri) as file:
             return pq.ParquetFile(file, pre_buffer=True).read(columns)
+
+    def downloaded() -> pa.Table:
+        with open_in_s3(uri) as file:
+            return pq.ParquetFile(pa.BufferReader(file.read_buffer())).read(columns)
 
     def plan(**options: Any) -> Plan:
         return plan_of(instance, "logs", columns, **options)
@@ -71,6 +75,7 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     signer = instance.report("key", "create", "--scope=read,presign")[0]["key"]
     ways = {
         "pyarrow on the file": directly,
+        "the file in one request": downloaded,
         "the plan, then its ranges": lambda: plan().to_table(),
         "the same by presigned URLs": lambda: plan(key=signer, presign=True).to_table(),
         "the plan alone": plan,
@@ -79,7 +84,8 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     print(f"{size / MIB:.1f} MiB, {events:,} events, {len(columns)} columns")
     for name, taken in seconds.items():
         print(f"{name:<28}{taken * 1000:8.1f} ms")
-    return seconds["the plan, then its ranges"] / seconds["pyarrow on the file"]
+    fastest = min(seconds["pyarrow on the file"], seconds["the file in one request"])
+    return seconds["the plan, then its ranges"] / fastest
 
 
 def main() -> int:

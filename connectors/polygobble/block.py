@@ -59,7 +59,9 @@ class Block:
         return pa.array([reading.read(t) if t else reading.absent for t in texts], reading.type)
 
     def _array(self, column: StoredColumn) -> pa.Array:
-        return self.table.column(column["name"]).combine_chunks()
+        chunked = self.table.column(column["name"])
+        # Combining copies even a lone chunk.
+        return chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
 
     def _of_kind(self, kind: str, path: str) -> StoredColumn | None:
         return next((c for c in self.columns if (c["kind"], c["path"]) == (kind, path)), None)
