@@ -39,6 +39,7 @@ static bool send_row(const Locator *locator, GbArena *arena, int64_t segment_id,
     GbBuffer message = {.arena = arena};
     size_t start = message_start(&message, GB_MESSAGE_ROWS);
     stats_encode(&message, locator->stats);
+    buffer_put_varint(&message, (uint64_t)segment_id); /* the origin, so that a retry can skip it */
     buffer_put_varint(&message, 1);
     datum_encode(&message, GB_TYPE_INTEGER, (GbDatum){.integer = segment_id});
     datum_encode(&message, GB_TYPE_BOOLEAN, (GbDatum){.integer = all_match});

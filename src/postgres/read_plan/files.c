@@ -30,15 +30,15 @@ static void keep_row(GbArena *arena, const GbDatum *row, Located *located)
     located->all_match &= row[GB_LOCATED_ALL_MATCH].integer != 0;
 }
 
-static Located ask_worker(GbArena *arena, const GbDataset *dataset, GbTask *task,
-                          GbTaskStats *stats)
+static Located ask_worker(GbArena *arena, const GbDataset *dataset, const GbTask *task,
+                          GbShares *shares)
 {
     Located located = {.all_match = true};
     if (task->segments.count == 0)
         return located;
 
     GbError error;
-    GbExchange *exchange = exchange_create(arena, dataset, task, stats);
+    GbExchange *exchange = exchange_create(arena, dataset, task, 0, shares);
     for (const GbDatum *row; (row = exchange_next(exchange, &error));)
         keep_row(arena, row, &located);
     if (error.kind != GB_OK)
@@ -48,11 +48,12 @@ static Located ask_worker(GbArena *arena, const GbDataset *dataset, GbTask *task
     return located;
 }
 
-GbPlanFiles files_locate(GbArena *arena, const GbDataset *dataset, GbTask *task, GbTaskStats *stats)
+GbPlanFiles files_locate(GbArena *arena, const GbDataset *dataset, const GbTask *task,
+                         GbShares *shares)
 {
     static GbStatement statement = {.text = "SELECT * FROM gobble.plan_files($1)",
                                     .types = {INT8ARRAYOID}};
-    Located located = ask_worker(arena, dataset, task, stats);
+    Located located = ask_worker(arena, dataset, task, shares);
     ArrayType *ids = construct_array_builtin(located.ids.items, (int)located.ids.count, INT8OID);
     statement_run(&statement, dataset->owner, dataset->snapshot, &(Datum){PointerGetDatum(ids)});
 

@@ -1,7 +1,7 @@
 /* The files of a read plan: those of a task's segments in which a worker finds blocks to read. */
 #pragma once
 
-#include "postgres/dataset.h"
+#include "postgres/scan/shares.h"
 
 #include <utils/array.h>
 
@@ -11,6 +11,6 @@ typedef struct {
     bool all_match;
 } GbPlanFiles;
 
-/* For a task without batches, whose query is one of locating. Fills in the worker's figures. */
-GbPlanFiles files_locate(GbArena *arena, const GbDataset *dataset, GbTask *task,
-                         GbTaskStats *stats);
+/* For a task without batches, whose query is one of locating. Adds the worker's figures. */
+GbPlanFiles files_locate(GbArena *arena, const GbDataset *dataset, const GbTask *task,
+                         GbShares *shares);

@@ -104,6 +104,7 @@ static void prune(GbArena *arena, ReadPlan *plan)
     counts.removed_by_time += hidden_find(arena, dataset, plan->terms.as_of, task);
     plan->figures = (GbScanFigures){
         .worker = counts.stats,
+        .shares.memory = CurrentMemoryContext,
         .segments = counts.totals.segment_count,
         .removed_by_time = counts.removed_by_time,
         .removed_by_partition = counts.removed_by_partition,
@@ -115,7 +116,7 @@ static void prune(GbArena *arena, ReadPlan *plan)
     task->batches.count = 0;
     if (task->segments.count > 0)
         translate_fill_zones(&plan->selection.translator, sources_span(task));
-    plan->files = files_locate(arena, dataset, task, &plan->figures.running);
+    plan->files = files_locate(arena, dataset, task, &plan->figures.shares);
 }
 
 static void append_text(GbBuffer *out, const char *member, const char *text)
@@ -154,7 +155,7 @@ static void append_deleted(GbBuffer *out, const GbRuns *ids)
 
 static void append_pruning(GbBuffer *out, const GbScanFigures *figures)
 {
-    const GbTaskStats *worker = &figures->running;
+    const GbTaskStats *worker = &figures->shares.total;
     const struct {
         const char *name;
         uint64 value;

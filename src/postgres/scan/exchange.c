@@ -132,6 +132,12 @@ GbExchange *exchange_create(GbArena *arena, const GbDataset *dataset, const GbTa
         .limit_left = task->query.limit,
     };
 
+    /* A read plan wants each segment described whole, and reads too little to be worth spreading.
+     */
+    if (task->query.locating.is_wanted) {
+        start_whole(exchange, 0, 0);
+        return exchange;
+    }
     if (setting_distribute == GB_DISTRIBUTE_ALWAYS) {
         start_parts(exchange);
         return exchange;
