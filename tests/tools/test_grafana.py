@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from grafana import dashboard, panel_queries, with_macros, with_variables
+from grafana import FROM, dashboard, panel_queries, with_macros, with_variables
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness.instance import plan_nodes
@@ -51,6 +51,21 @@ def test_the_variables(instance):
         # It has none of the fields that the panels name.
         for sql in panel_queries("events", "rawSql"):
             grafana.execute(with_macros(with_variables(sql, dataset=name, **CHOICES["all"])))
+
+
+def test_a_dataset_from_a_link_stays_a_name():
+    """Percent-encoding leaves no quote with which to end the identifier."""
+    variables = [v["query"] for v in dashboard("events")["templating"]["list"]]
+    for sql in panel_queries("events", "rawSql") + variables:
+        assert "dataset" not in sql.replace('"${dataset:percentencode}"', "")
+
+
+def test_durations_that_are_not_numbers_are_left_out(instance):
+    durations = [10, 20.5, "30", "n/a", "12ms", "1.2.3", "", ".", "9" * 400, [1]]
+    instance.ingest("mixed", ({"timestamp": FROM, "duration_ms": ms} for ms in durations))
+    [sql] = [sql for sql in panel_queries("events", "rawSql") if "p50" in sql]
+    [row] = instance.query(with_macros(with_variables(sql, dataset="mixed", **CHOICES["all"])))
+    assert row[1] == 20.5
 
 
 @pytest.mark.parametrize("seconds", ["0.001", "0.2", "1", "60", "86400", "2.592e+06"])
