@@ -1,5 +1,6 @@
 """The web console: its files as the gateway serves them, and web/tests in a real browser."""
 
+import os
 import shutil
 import subprocess
 
@@ -27,7 +28,8 @@ def browse(gobble, tmp_path):
     """Runs one file of web/tests, calling `meanwhile` again and again until it has ended."""
     chromium = shutil.which("chromium")
     if not chromium:
-        pytest.skip("Debian's chromium is not installed")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Debian's chromium is not installed")
 
     def run(name, meanwhile=lambda: None, **variables):
         environment = gobble.environment | gobble.variables() | {"CHROMIUM": chromium} | variables
