@@ -37,8 +37,10 @@ BEGIN
     RETURN quote_ident(dataset)::regclass;
 END $$;
 
--- The dataset of a table that the caller may read, and whether nothing of it is hidden from them.
-CREATE FUNCTION gobble.readable_dataset(relation regclass, OUT id bigint, OUT sees_all boolean)
+-- The dataset of a table that the caller may read some of, whether that includes event_id, and
+-- whether nothing of it is hidden from them.
+CREATE FUNCTION gobble.readable_dataset(relation regclass, OUT id bigint, OUT sees_ids boolean,
+                                        OUT sees_all boolean)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     caller name := coalesce(nullif(current_setting('role'), 'none'), session_user);
@@ -49,11 +51,12 @@ BEGIN
     JOIN gobble.tenant t ON t.name = n.nspname::text COLLATE "default"
     JOIN gobble.dataset d ON d.tenant_id = t.id AND d.name = c.relname::text COLLATE "default"
     WHERE c.oid = relation AND d.dropped_at IS NULL AND t.suspended_at IS NULL
-      AND has_column_privilege(caller, c.oid, 'event_id', 'SELECT');
+      AND has_any_column_privilege(caller, c.oid, 'SELECT');
     IF NOT FOUND THEN
         PERFORM gobble.refuse('insufficient_privilege', 'permission denied for the dataset');
     END IF;
 
+    sees_ids := has_column_privilege(caller, relation, 'event_id', 'SELECT');
     sees_all := has_table_privilege(caller, relation, 'SELECT') AND NOT EXISTS (
         SELECT FROM gobble.row_filter f
         LEFT JOIN pg_roles r ON r.rolname::text = f.role_name COLLATE "C"

@@ -34,12 +34,24 @@ BEGIN
 
     -- Neither 12:30 nor http://host names a field.
     named := regexp_match(rest, '^("(?:[^"\\]|\\.)*"|[[:alpha:]_@][^\s()":=<>!~]*)'
-                                '(:?[<>]=?|!=|[=~]|:(?!//))');
-    IF named IS NOT NULL AND operator IS NULL THEN
+                                '(:?[<>]=?|[!=]=|[=~]|:(?!//))');
+    IF named IS NOT NULL AND operator IS NOT NULL THEN
+        PERFORM gobble_search.refuse(
+            format('%s names a field among the values of %s',
+                   to_json(left(named[1] || named[2], 100)), field.name),
+            'Close the parenthesis before it. If it is a value, put it in double quotes.');
+    END IF;
+    IF named IS NOT NULL THEN
         rest := substr(rest, length(named[1] || named[2]) + 1);
         field := gobble_search.find_field(relation, gobble_search.unquote(named[1]));
-        operator := regexp_replace(named[2], '^[:!](?=.)', '');
+        operator := regexp_replace(named[2], '^[:!=](?=.)', '');
         is_negated := is_negated <> (named[2] = '!=');
+    END IF;
+
+    IF operator <> '~' AND rest ~ '^[=<>]' OR operator = '=' AND rest LIKE '~%' THEN
+        PERFORM gobble_search.refuse(
+            format('a value of %s begins with the operator %s', field.name, left(rest, 1)),
+            'The operators are : = != < <= > >= and ~. Put such a value in double quotes.');
     END IF;
 
     IF rest LIKE '(%' THEN

@@ -29,6 +29,7 @@ SET datestyle = iso SET jit = off AS $$
 DECLARE
     -- A commit follows its stamp at once. This allows for one that is stalled as the tail starts.
     longest_commit constant interval := '10 minutes';
+    longest_restricted_pause constant interval := '1 hour';
     most_ranges constant integer := 100;
     dataset record := gobble.readable_dataset(relation);
     since timestamptz := coalesce((place::jsonb ->> 'since')::timestamptz, now() - longest_commit);
@@ -36,6 +37,18 @@ DECLARE
     fresh int8multirange;
     times text;
 BEGIN
+    IF NOT dataset.sees_ids THEN
+        RAISE insufficient_privilege USING MESSAGE = 'a tail needs the right to read event_id';
+    END IF;
+    -- The caller writes the place, and must not use it to date events that are hidden from them.
+    IF NOT dataset.sees_all THEN
+        since := greatest(since, now() - longest_restricted_pause);
+    END IF;
+    -- A dataset that has taken the name of a dropped one has ids of its own.
+    IF (place::jsonb ->> 'dataset')::bigint <> dataset.id THEN
+        seen := '{}';
+    END IF;
+
     SELECT coalesce(range_agg(r.event_ids), '{}') - seen,
            format('event_time BETWEEN %L AND %L AND ', min(r.min_time), max(r.max_time))
     INTO fresh, times
@@ -50,5 +63,5 @@ BEGIN
         INTO fresh, condition
         FROM (SELECT unnest(fresh) LIMIT most_ranges) AS taken (ids);
     END IF;
-    place := jsonb_build_object('since', since, 'seen', (seen + fresh)::text);
+    place := jsonb_build_object('dataset', dataset.id, 'since', since, 'seen', (seen + fresh)::text);
 END $$;

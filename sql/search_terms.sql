@@ -16,11 +16,13 @@ RETURN CASE WHEN token LIKE '"%'
             ELSE token END;
 
 -- For LIKE. Outside quotes, * stands for anything.
-CREATE FUNCTION gobble_search.pattern(token text) RETURNS text
-LANGUAGE sql IMMUTABLE
+CREATE FUNCTION gobble_search.pattern(token text, is_in_json boolean) RETURNS text
+LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT CASE WHEN token LIKE '"%' THEN escaped ELSE regexp_replace(escaped, '\*+', '%', 'g') END
-    FROM regexp_replace(gobble_search.unquote(token), '[\\%_]', '\\\&', 'g') AS escaped;
+    FROM gobble_search.unquote(token) AS value,
+         regexp_replace(CASE WHEN is_in_json THEN left(substr(to_json(value)::text, 2), -1)
+                             ELSE value END, '[\\%_]', '\\\&', 'g') AS escaped;
 END;
 
 -- Joins conditions by AND or OR, into one that can stand beside any other.
@@ -29,31 +31,49 @@ LANGUAGE sql IMMUTABLE
 RETURN CASE cardinality(conditions) WHEN 1 THEN conditions[1]
             ELSE '(' || array_to_string(conditions, ' ' || conjunction || ' ') || ')' END;
 
+-- JSON is searched as its text, in which quotes, backslashes and control characters are escaped.
 CREATE FUNCTION gobble_search.contains(field gobble_search.field, token text) RETURNS text
 LANGUAGE sql STABLE
 RETURN format(CASE WHEN (field).type <> 'jsonb' THEN '%s ILIKE %L'
                    WHEN (field).expression LIKE 'raw -> %' THEN '(%s)::text ILIKE %L'
                    ELSE '%s::text ILIKE %L' END,
-              (field).expression, '%' || gobble_search.pattern(token) || '%');
+              (field).expression,
+              '%' || gobble_search.pattern(token, (field).type = 'jsonb') || '%');
 
--- A word or a phrase that names no field. Spans have a message only when they fail.
+-- A word or a phrase that names no field is sought in the message, and in the other columns of an
+-- event that has none. Spans have a message only when they fail, so all their text is searched.
+-- Looking into JSON is not pushed down, and is done only where there are no messages and no spans.
 CREATE FUNCTION gobble_search.word_term(relation regclass, token text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     columns gobble_search.field[] := ARRAY(SELECT gobble_search.columns(relation));
-    has_messages boolean := (
-        SELECT bool_or(c.role = 'message') AND bool_and(c.name <> 'parent_span_id')
-        FROM unnest(columns) AS c);
+    has_spans boolean := EXISTS (SELECT FROM unnest(columns) AS c WHERE c.name = 'parent_span_id');
     places text[];
+    lacks_message text;
+    others text[];
 BEGIN
-    SELECT array_agg(CASE WHEN is_searched THEN gobble_search.contains(c, token)
-                          ELSE format('trace_id = %L', token) END)
-    INTO places
-    FROM unnest(columns) AS c, coalesce(c.role = 'message' OR has_messages IS NOT TRUE) AS is_searched
-    WHERE c.type = 'text' AND (is_searched OR c.name = 'trace_id' AND token ~ '^[0-9a-f-]{16,}$');
+    SELECT array_agg(gobble_search.contains(c, token)), string_agg(c.expression || ' IS NULL', ' AND ')
+    INTO places, lacks_message
+    FROM unnest(columns) AS c
+    WHERE c.role = 'message' AND NOT has_spans;
 
-    RETURN coalesce(gobble_search.combine(places, 'OR'),
-                    gobble_search.contains(gobble_search.find_field(relation, 'raw'), token));
+    SELECT array_agg(gobble_search.contains(c, token)) INTO others
+    FROM unnest(columns) AS c
+    WHERE c.type = 'text' AND (has_spans OR c.role IS DISTINCT FROM 'message')
+       OR c.type = 'jsonb' AND c.name <> 'raw' AND places IS NULL AND NOT has_spans;
+
+    IF places IS NULL THEN
+        RETURN coalesce(gobble_search.combine(others, 'OR'),
+                        gobble_search.contains(gobble_search.find_field(relation, 'raw'), token));
+    END IF;
+    IF others IS NOT NULL THEN
+        places := places || format('%s AND %s', lacks_message, gobble_search.combine(others, 'OR'));
+    END IF;
+    IF token ~* '^[0-9a-f-]{16,}$'
+       AND EXISTS (SELECT FROM unnest(columns) AS c WHERE c.name = 'trace_id' AND c.type = 'text') THEN
+        places := places || format('trace_id IN (%L, %L)', lower(token), upper(token));
+    END IF;
+    RETURN gobble_search.combine(places, 'OR');
 END $$;
 
 -- A time as PostgreSQL reads it, or such as 15m for that long ago.
@@ -82,7 +102,8 @@ RETURN CASE
     WHEN operator = ':' AND (field).role = 'message'
         THEN gobble_search.contains(field, token)
     WHEN operator = ':' AND token ~ '^[a-z]+$'
-        THEN format('%s IN (%L, %L)', (field).expression, token, upper(token COLLATE "C"))
+        THEN format('%s IN (%L, %L, %L)', (field).expression, token, upper(token COLLATE "C"),
+                    initcap(token COLLATE "C"))
     WHEN operator IN (':', '=')
         THEN format('%s = %L', (field).expression, gobble_search.unquote(token))
     WHEN NOT gobble_search.is_number(token)
@@ -131,7 +152,7 @@ BEGIN
         RETURN gobble_search.contains(field, token);
     WHEN operator = ':' AND token ~ '^[^"]*\*' AND token NOT LIKE '"%'
          AND field.role IS DISTINCT FROM 'message' THEN
-        RETURN format('%s ILIKE %L', as_text, gobble_search.pattern(token));
+        RETURN format('%s ILIKE %L', as_text, gobble_search.pattern(token, false));
     WHEN is_text THEN
         RETURN gobble_search.text_term(field, operator, token);
     WHEN operator = '=' AND field.type = 'jsonb' THEN

@@ -18,7 +18,8 @@ const char *script_read(const GbInvocation *invocation, GbError *error)
     return files_read_rest(invocation->arena, stdin, "standard input", error);
 }
 
-static bool print_results(const GbInvocation *invocation, GbSession *session, GbError *error)
+static bool print_results(const GbInvocation *invocation, GbSession *session, bool *has_rows,
+                          GbError *error)
 {
     GbReport *report = NULL;
     GbStep step;
@@ -33,6 +34,7 @@ static bool print_results(const GbInvocation *invocation, GbSession *session, Gb
         }
         if (step.kind == GB_STEP_ROW) {
             report_row(report, step.cells);
+            *has_rows = true;
         } else if (report) {
             report_finish(report);
             report = NULL;
@@ -60,13 +62,21 @@ static GbSession *start(const char *login, const char *sql, GbError *error)
     return NULL;
 }
 
+bool script_run_noting_rows(const GbInvocation *invocation, const char *login, const char *sql,
+                            bool *has_rows, GbError *error)
+{
+    *has_rows = false;
+    GbSession *session = start(login, sql, error);
+    bool succeeded = session && print_results(invocation, session, has_rows, error);
+    session_close(session);
+    return succeeded;
+}
+
 bool script_run_as(const GbInvocation *invocation, const char *login, const char *sql,
                    GbError *error)
 {
-    GbSession *session = start(login, sql, error);
-    bool succeeded = session && print_results(invocation, session, error);
-    session_close(session);
-    return succeeded;
+    bool has_rows;
+    return script_run_noting_rows(invocation, login, sql, &has_rows, error);
 }
 
 bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)

@@ -9,10 +9,10 @@ enum {
     DEFAULT_LIMIT = 100,
 };
 
-bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbSearchSql *sql,
-                      GbError *error)
+bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbArena *arena,
+                      GbSearchSql *sql, GbError *error)
 {
-    GbBuffer terms = {.arena = invocation->arena};
+    GbBuffer terms = {.arena = arena};
     for (size_t i = 1; i < invocation->operands.count; i++)
         buffer_printf(&terms, "%s%s", i > 1 ? " " : "", invocation->operands.items[i]);
 
@@ -25,7 +25,7 @@ bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbSear
     };
     if (!search.fields && invocation->format == GB_FORMAT_JSON)
         search.fields = "event_time,event_id,raw";
-    return catalog_translate_search(catalog, invocation->arena, &search, sql, error);
+    return catalog_translate_search(catalog, arena, &search, sql, error);
 }
 
 bool search_read_limit(const GbInvocation *invocation, uint64_t *limit, GbError *error)
@@ -33,6 +33,19 @@ bool search_read_limit(const GbInvocation *invocation, uint64_t *limit, GbError 
     if (!invocation_count(invocation, "limit", limit, error))
         return false;
     *limit = GB_MIN(*limit, (uint64_t)INT64_MAX);
+    return true;
+}
+
+static bool print_events(const GbInvocation *invocation, const char *login, const char *statement,
+                         GbError *error)
+{
+    bool has_rows;
+    if (!script_run_noting_rows(invocation, login, statement, &has_rows, error))
+        return false;
+    if (!has_rows && invocation->operands.count > 1)
+        fputs("No event matches. Words are sought in the message, if events have one. "
+              "raw:word looks in every field.\n",
+              stderr);
     return true;
 }
 
@@ -47,14 +60,14 @@ static bool run(const GbInvocation *invocation, GbError *error)
 
     GbSearchSql sql;
     GbCatalog *catalog = catalog_open(login, "gobble search");
-    bool translated = search_translate(invocation, catalog, &sql, error);
+    bool translated = search_translate(invocation, catalog, invocation->arena, &sql, error);
     catalog_close(catalog);
     if (!translated)
         return false;
 
     const char *statement = search_statement(invocation->arena, &sql, limit);
     if (!invocation_option(invocation, "sql"))
-        return script_run_as(invocation, login, statement, error);
+        return print_events(invocation, login, statement, error);
     puts(statement);
     return true;
 }

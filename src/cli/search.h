@@ -7,8 +7,8 @@
 #define GB_FIELDS_OPTION {"fields", "A,B", "Show these fields; raw is the whole event"}
 
 /* Translates the operands, DATASET [TERM...], with --fields, --since and --until. */
-bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbSearchSql *sql,
-                      GbError *error);
+bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbArena *arena,
+                      GbSearchSql *sql, GbError *error);
 
 /* The value of --limit, if it is given. */
 bool search_read_limit(const GbInvocation *invocation, uint64_t *limit, GbError *error);

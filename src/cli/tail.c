@@ -47,6 +47,18 @@ static bool start(Follower *follower, uint64_t limit, GbError *error)
     return catalog_finish(catalog, started, error);
 }
 
+/* The search is translated anew, since these events may have brought columns that it looks into. */
+static bool print_arrivals(Follower *follower, GbArena *arena, GbError *error)
+{
+    GbSearchSql sql;
+    if (!search_translate(follower->invocation, follower->catalog, arena, &sql, error))
+        return false;
+
+    /* The report has its headings already. */
+    sql.select_list = follower->sql.select_list;
+    return print_events(follower, tail_statement(arena, &sql, &follower->tail), error);
+}
+
 static bool follow(Follower *follower, GbError *error)
 {
     /* Each step needs the place that the one before has left. */
@@ -58,7 +70,7 @@ static bool follow(Follower *follower, GbError *error)
         arena_reset(arena);
         working = catalog_advance_tail(follower->catalog, arena, follower->sql.table, tail, error);
         if (working && tail->condition)
-            working = print_events(follower, tail_statement(arena, &follower->sql, tail), error);
+            working = print_arrivals(follower, arena, error);
     }
     arena_destroy(arenas[0]);
     arena_destroy(arenas[1]);
@@ -75,8 +87,9 @@ static bool run(const GbInvocation *invocation, GbError *error)
         return false;
 
     Follower follower = {invocation, login, .catalog = catalog_open(login, "gobble tail")};
-    bool followed = search_translate(invocation, follower.catalog, &follower.sql, error) &&
-                    start(&follower, limit, error) && follow(&follower, error);
+    bool followed =
+        search_translate(invocation, follower.catalog, invocation->arena, &follower.sql, error) &&
+        start(&follower, limit, error) && follow(&follower, error);
     catalog_close(follower.catalog);
     return followed || shutdown_requested();
 }

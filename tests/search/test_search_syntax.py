@@ -1,6 +1,7 @@
 """What each form of search finds, hot and sealed, and that it is pushed down."""
 
 import random
+from datetime import timedelta
 
 import psycopg
 import pytest
@@ -32,6 +33,9 @@ PUSHED = {
     "http://a/b 12:30": {3},
     "GRÖ": {5},
     TRACE: {4},
+    TRACE.upper(): {4},
+    "level==info": {1},
+    "user.name:ana": {5},
     "message:peer": {0},
     "message=peer": set(),
     "level:error": {0},
@@ -106,6 +110,28 @@ def test_without_a_message_words_are_sought_in_every_text_column(connection):
     )
 
 
+def test_words_are_sought_in_json_and_in_events_that_lack_a_message(searcher, connection):
+    events = [{"verb": "get", "groups": ["system:masters", "C:\\tmp", 'a "b"']}, {"verb": "put"}]
+    searcher.ingest("audit", ({"n": n, **event} for n, event in enumerate(events)))
+    for search in ('"system:masters"', r'raw:"C:\\tmp"', r'groups:"a \"b\""'):
+        assert found(connection, search, "audit") == {0}, search
+
+    searcher.ingest(
+        "audit", [{"n": 2, "message": "put off"}, {"n": 3, "message": "", "verb": "put"}]
+    )
+    assert found(connection, "put", "audit") == {1, 2}
+    assert found(connection, "-put", "audit") == {0, 3}
+
+
+def test_a_word_prunes_where_every_event_has_a_message(searcher, connection):
+    for message in ("an unheard complaint", "all is well", "nothing new"):
+        searcher.ingest("pruned", [{"message": message, "host": "unheard"}] * 50)
+        searcher.seal("pruned")
+    scan = searcher.explain(statement(connection, "unheard", "pruned"), connection=connection)
+    assert "Filter" not in scan
+    assert (scan["Segments Total"], scan["Segments Opened"]) == (3, 1)
+
+
 @pytest.mark.parametrize(
     ("search", "complaint"),
     [
@@ -120,6 +146,10 @@ def test_without_a_message_words_are_sought_in_every_text_column(connection):
         ("a OR", "OR needs a term on each side"),
         ("AND a", "AND needs a term on each side"),
         ("status:high", 'status holds numbers, and "high" is not one'),
+        ("level:(error OR host:a)", '"host:" names a field among the values of level'),
+        ("level:=error", "begins with the operator ="),
+        ("level=~error", "begins with the operator ~"),
+        ("host:(>a)", "begins with the operator >"),
         ("ok:1", "ok is true or false"),
         ("tags>1", "have no order"),
         ("event_time>soon", '"soon" is not a time'),
@@ -157,6 +187,11 @@ def test_a_login_learns_only_what_its_grants_show(searcher, instance):
         with pytest.raises(errors.InsufficientPrivilege):
             narrow.execute("SELECT gobble_search.arrivals('sealed', NULL)")
 
+    with searcher.create_login("idless", "SELECT (level) ON hot") as idless:
+        assert idless.execute(names).fetchall() == [("level",)]
+        with pytest.raises(errors.InsufficientPrivilege, match="event_id"):
+            idless.execute("SELECT gobble_search.arrivals('hot', NULL)")
+
     with searcher.create_login("filtered", "SELECT ON hot") as filtered:
         assert ("user.id",) in filtered.execute(names).fetchall()
         searcher.query("SELECT gobble.set_row_filter('hot', 'searcher.filtered', 'n = 1')")
@@ -167,6 +202,10 @@ def test_a_login_learns_only_what_its_grants_show(searcher, instance):
         arrivals = "SELECT condition FROM gobble_search.arrivals('hot', %s)"
         assert "event_time" in searcher.value(arrivals, [start])
         assert "event_time" not in filtered.execute(arrivals, [start]).fetchone()[0]
+
+        age = "SELECT now() - (place::jsonb ->> 'since')::timestamptz"
+        age += " FROM gobble_search.arrivals('hot', %s)"
+        assert filtered.execute(age, ['{"since": "-infinity"}']).fetchone() == (timedelta(hours=1),)
 
         steps = filtered.execute("SELECT step FROM gobble_search.funnel('TABLE hot')").fetchall()
         assert steps == [("A row filter hides the figures from this login",)]

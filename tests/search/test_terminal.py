@@ -36,6 +36,11 @@ def test_search_takes_times_fields_and_negated_terms(gobble):
     assert gobble.report("search", "shop", "day<2")[0]["raw"]["day"] == 1
 
 
+def test_a_search_that_finds_nothing_says_where_else_to_look(gobble):
+    assert "raw:word" in gobble.run("search", "shop", "absent").stderr
+    assert gobble.run("search", "shop", "day").stderr == ""
+
+
 def test_explain_shows_the_funnel_of_a_search(gobble):
     query = gobble.run("search", "shop", "--sql", "--since=2026-01-02", "day:3").stdout
     steps = {row["step"]: (row["amount"], row["total"]) for row in gobble.report("explain", query)}
@@ -112,6 +117,21 @@ def test_tail_misses_no_late_commit_and_repeats_nothing(gobble, dataset, tmp_pat
             gobble.ingest(dataset, [{"n": 8}])
             tail.send_signal(signal.SIGCONT)
             assert await_event(8) == [2, 4, 5, 3, 7, 8]
+
+
+def test_tail_follows_new_columns_and_a_dataset_that_is_made_again(gobble, dataset, tmp_path):
+    gobble.ingest(dataset, [{"n": 1, "verb": "needle"}])
+    with tailing(gobble, tmp_path / "out", dataset, "needle") as (_, await_event):
+        await_event(1)
+        gobble.ingest(dataset, [{"n": 2, "uri": "/needle"}])
+        await_event(2)
+
+        # One transaction, so that the tail never finds the name missing.
+        with gobble.connect(autocommit=False) as remaking:
+            remaking.execute("SELECT gobble.drop_dataset(%s)", [dataset])
+            remaking.execute("SELECT gobble.create_dataset(%s)", [dataset])
+        gobble.ingest(dataset, [{"n": 3, "verb": "needle"}])
+        assert await_event(3) == [1, 2, 3]
 
 
 @pytest.mark.parametrize(

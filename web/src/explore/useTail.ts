@@ -28,11 +28,12 @@ interface Step {
 }
 
 async function step(
-  { table }: Dataset,
-  searched: string,
+  dataset: Dataset,
+  search: string,
   from: string | undefined,
   signal: AbortSignal,
 ): Promise<Step> {
+  const { table } = dataset;
   const { place, condition } = await queryRow<{ place: string; condition: string | null }>(
     "SELECT * FROM gobble_search.arrivals($1::text::regclass, $2)",
     [table, from],
@@ -40,6 +41,8 @@ async function step(
   );
   if (!condition) return { place, arrived: [] };
 
+  // These events may have brought columns that the search looks into.
+  const searched = await translate(dataset, search, signal);
   const sql = `SELECT ${EVENT_COLUMNS} FROM ${table} WHERE ${condition} AND ${searched}
                ORDER BY event_id DESC LIMIT ${MOST_A_POLL + 1}`;
   return { place, arrived: await query<LogEvent>(sql, [], signal) };
@@ -63,12 +66,12 @@ async function follow(
   update: (change: (tail: Tail) => Tail) => void,
   signal: AbortSignal,
 ): Promise<void> {
-  let searched: string | undefined;
   let place: string | undefined;
   while (!signal.aborted) {
     try {
-      searched ??= await translate(dataset, search, signal);
-      const taken = await step(dataset, searched, place, signal);
+      // A wrong search is refused at once, and not only when events arrive.
+      if (!place) await translate(dataset, search, signal);
+      const taken = await step(dataset, search, place, signal);
       signal.throwIfAborted();
       place = taken.place;
       update((tail) => withArrivals(tail, taken.arrived));
