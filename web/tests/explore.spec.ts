@@ -16,7 +16,7 @@ test("searching, narrowing by a top value, and coming back by the address", asyn
   await page.keyboard.type(">=500\n");
   await expect(total(page)).toHaveText("60 events");
   await expect(page.getByLabel("The search as SQL")).toContainText(
-    "message ILIKE '%timed out%' AND status >= 500",
+    /message ILIKE '%timed out%' OR message IS NULL .* AND status >= 500/,
   );
 
   await expect(page.getByLabel("Top values of service").locator("small")).toHaveText([
