@@ -57,7 +57,7 @@ bool hot_gather(GbJob *job, GbChannel *channel, GbError *error)
     if (!channel_send(channel, buffer_bytes(&need), error))
         return false;
 
-    /* The backend sends them all before it listens, so a damaged one must not end the reading. */
+    /* The backend sends them all regardless, so a damaged one must not end the reading. */
     bool all_whole = true;
     for (size_t batch = 0; batch < count && !channel->broken; batch++) {
         if (!job->blobs[batch] && !receive_blob(job, channel, batch, error))

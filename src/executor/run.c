@@ -84,10 +84,11 @@ static bool run_merge(GbJob *job, GbEngineSession *engine, GbChannel *channel, G
 {
     job->partials = ARENA_NEW(job->arena, GbPartials);
     *job->partials = (GbPartials){.split = split_plan(job->arena, job->plan), .channel = channel};
-    if (!failpoint("worker.merge", error) || !partials_request(job->partials, job->arena, error))
+    if (!partials_request(job->partials, job->arena, error))
         return false;
 
-    bool succeeded = run_plan(job, engine, channel, stats, error);
+    bool succeeded =
+        failpoint("worker.merge", error) && run_plan(job, engine, channel, stats, error);
     partials_skip_rest(job->partials);
     return succeeded;
 }

@@ -2,7 +2,7 @@
 
 import json
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
 import psycopg
@@ -223,6 +223,25 @@ def test_a_slow_task_is_not_taken_for_a_stalled_one(instance, fleet, session):
     fleet.workers[0].failpoints.arm("worker.task", "pause")
     with pytest.raises(psycopg.errors.QueryCanceled):
         session.execute(TOTALS)
+
+
+def test_a_slow_merge_is_not_taken_for_a_stalled_one(instance, fleet, session):
+    """Its partial rows fill the socket. Had it been moved, a second worker would have begun it."""
+    session.execute("SET gobble.worker_timeout = '3s'")
+    sql = "SELECT n, max(m) FROM big GROUP BY n ORDER BY 2, 1 LIMIT 1"
+    everywhere = [instance.failpoints, *(worker.failpoints for worker in fleet.workers)]
+
+    def mergers():
+        return sum(failpoints.reached("worker.merge") for failpoints in everywhere)
+
+    with ThreadPoolExecutor() as pool, ExitStack() as paused:
+        for failpoints in everywhere:
+            paused.enter_context(failpoints.armed("worker.merge", "pause"))
+        running = pool.submit(session.execute, sql)
+        wait_until(mergers, "the merge begins")
+        wait([running], timeout=4)
+        assert mergers() == 1
+    assert running.result().fetchall() == [(1, "x" * 1000)]
 
 
 def test_cancel_reaches_every_worker(instance, fleet, session):

@@ -64,11 +64,14 @@ static void queue_partial(GbConversation *talk)
     message_finish(&talk->output, start);
 }
 
-/* The request stays in the input, as nothing is received until all of it has been sent. */
+/* The request is copied, as pulses that come during the upload overwrite the input. */
 static void start_upload(GbConversation *talk, GbBytes request)
 {
     talk->is_uploading = true;
-    talk->needed_batches = cursor_over(request);
+    talk->request.arena = talk->input.arena;
+    talk->request.length = 0;
+    buffer_append_bytes(&talk->request, request);
+    talk->needed_batches = cursor_over(buffer_bytes(&talk->request));
     talk->next_part = 0;
     for (size_t i = 0; i < talk->parts.count; i++)
         intake_rewind(talk->parts.items[i]);
@@ -158,7 +161,8 @@ static bool receive(GbConversation *talk, GbMessageKind *kind, GbBytes *body, bo
  */
 static void end(GbConversation *talk)
 {
-    if ((talk->input.length - talk->consumed) % GB_MESSAGE_HEADER_SIZE == 0)
+    size_t unread = talk->input.length - talk->consumed;
+    if (!link_is_full(talk->link) && unread % GB_MESSAGE_HEADER_SIZE == 0)
         link_keep(&talk->link);
     link_close(&talk->link);
 }
@@ -194,10 +198,15 @@ bool conversation_advance(GbConversation *talk, GbReport *report, GbError *error
         return false;
 
     while (may_go_on) {
+        bool is_all_sent = false;
+        if (!send_all(talk, &is_all_sent, error))
+            return false;
+
+        /* A worker that is too busy to take more still sends pulses. */
+        may_go_on = is_all_sent || link_is_full(talk->link);
         GbMessageKind kind = GB_MESSAGE_PULSE;
         GbBytes body;
-        if (!send_all(talk, &may_go_on, error) ||
-            (may_go_on && !receive(talk, &kind, &body, &may_go_on, error)))
+        if (may_go_on && !receive(talk, &kind, &body, &may_go_on, error))
             return false;
 
         if (may_go_on && kind == GB_MESSAGE_NEED)

@@ -23,7 +23,8 @@ typedef struct {
     size_t sent;     /* of the output */
     size_t consumed; /* of the input */
     bool is_uploading;
-    GbCursor needed_batches;
+    GbBuffer request;
+    GbCursor needed_batches; /* in the request */
     size_t next_part;
 } GbConversation;
 

@@ -26,6 +26,7 @@ struct GbLink {
     GbWire wire;
     uint32 awaited;
     bool is_connected;
+    bool is_full;
     struct addrinfo *addresses;
     const struct addrinfo *untried;
 };
@@ -201,7 +202,14 @@ static bool note_status(GbLink *link, GbWireStatus status, GbError *error)
 
 bool link_send(GbLink *link, GbBytes bytes, size_t *sent, GbError *error)
 {
-    return note_status(link, wire_send(&link->wire, bytes, sent), error);
+    GbWireStatus status = wire_send(&link->wire, bytes, sent);
+    link->is_full = status == GB_WIRE_AWAITS_WRITING;
+    return note_status(link, status, error);
+}
+
+bool link_is_full(const GbLink *link)
+{
+    return link->is_full;
 }
 
 bool link_receive(GbLink *link, GbBuffer *input, size_t room, GbError *error)
@@ -219,5 +227,5 @@ pgsocket link_socket(const GbLink *link)
 
 uint32 link_awaited(const GbLink *link)
 {
-    return link->awaited;
+    return link->awaited | (link->is_full ? WL_SOCKET_WRITEABLE : 0);
 }

@@ -26,6 +26,9 @@ bool link_connect(GbLink *link, bool *is_connected, GbError *error);
 bool link_send(GbLink *link, GbBytes bytes, size_t *sent, GbError *error);
 bool link_receive(GbLink *link, GbBuffer *input, size_t room, GbError *error);
 
-/* What the last of those stopped for, as a socket and its WL_SOCKET_ events. */
+/* Whether the last send stopped for want of room, rather than for a handshake or not at all. */
+bool link_is_full(const GbLink *link);
+
+/* What the last send and receive stopped for, as a socket and its WL_SOCKET_ events. */
 pgsocket link_socket(const GbLink *link);
 uint32 link_awaited(const GbLink *link);
