@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include "catalog/failure.h"
+#include "common/address.h"
 #include "common/clock.h"
 #include "common/shutdown.h"
 
@@ -108,6 +109,11 @@ bool catalog_connect(GbCatalog *catalog, GbError *error)
     if (!connected)
         disconnect(catalog);
     return connected;
+}
+
+bool catalog_is_local(const GbCatalog *catalog)
+{
+    return address_peer_is_local(PQsocket(catalog->connection));
 }
 
 static PGresult *run(GbCatalog *catalog, const char *sql, GbParams params, GbError *error)

@@ -22,6 +22,9 @@ void catalog_close(GbCatalog *catalog);
 /* Connects now, if not connected. */
 bool catalog_connect(GbCatalog *catalog, GbError *error);
 
+/* Once connected: whether to this host. */
+bool catalog_is_local(const GbCatalog *catalog);
+
 /* Runs one statement, for its effect or for its rows, which are copied into the arena. */
 bool catalog_execute(GbCatalog *catalog, const char *sql, GbParams params, GbError *error);
 bool catalog_query(GbCatalog *catalog, GbArena *arena, const char *sql, GbParams params,

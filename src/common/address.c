@@ -83,6 +83,13 @@ int address_listen(GbAddress *address, GbError *error)
     return listener;
 }
 
+static bool is_loopback(const SocketAddress *address)
+{
+    if (address->any.sa_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(&address->six.sin6_addr);
+    return ntohl(address->four.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}
+
 GbListening address_listening(int listener)
 {
     SocketAddress bound = {.six = {0}};
@@ -91,12 +98,25 @@ GbListening address_listening(int listener)
 
     bool is_six = bound.any.sa_family == AF_INET6;
     uint32_t four = ntohl(bound.four.sin_addr.s_addr);
-    if (is_six ? IN6_IS_ADDR_LOOPBACK(&bound.six.sin6_addr)
-               : four >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET)
+    if (is_loopback(&bound))
         return GB_LISTENS_ON_LOOPBACK;
     if (is_six ? IN6_IS_ADDR_UNSPECIFIED(&bound.six.sin6_addr) : four == INADDR_ANY)
         return GB_LISTENS_EVERYWHERE;
     return GB_LISTENS_ON_ONE_ADDRESS;
+}
+
+bool address_peer_is_local(int connected)
+{
+    SocketAddress own = {.six = {0}};
+    SocketAddress peer = {.six = {0}};
+    getsockname(connected, &own.any, &(socklen_t){sizeof(own)});
+    getpeername(connected, &peer.any, &(socklen_t){sizeof(peer)});
+
+    /* A host calls any other address of its own from that same address. */
+    if (peer.any.sa_family == AF_INET6)
+        return IN6_ARE_ADDR_EQUAL(&own.six.sin6_addr, &peer.six.sin6_addr);
+    return peer.any.sa_family != AF_INET || is_loopback(&peer) ||
+           own.four.sin_addr.s_addr == peer.four.sin_addr.s_addr;
 }
 
 bool address_accepts(GbAddress address)

@@ -27,5 +27,8 @@ typedef enum {
 
 GbListening address_listening(int listener);
 
+/* Whether the other end of a connected socket is on this host. */
+bool address_peer_is_local(int connected);
+
 /* Whether something accepts a connection there within a second. */
 bool address_accepts(GbAddress address);

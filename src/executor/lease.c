@@ -5,6 +5,8 @@
 #include "common/log.h"
 #include "common/shutdown.h"
 
+#define RETRY_PAUSE (GB_SECOND / 5)
+
 typedef struct {
     const GbWorkerCaches *caches;
     GbLease terms;
@@ -92,6 +94,21 @@ static bool renew_all(Leases *leases, GbArena *arena, GbError *error)
     return renewed;
 }
 
+bool lease_is_remote(const char *login)
+{
+    GbError error;
+    GbCatalog *catalog = catalog_open(login, "gobble worker");
+    bool connected = catalog_connect(catalog, &error);
+    if (!connected)
+        log_failure(&error, "cannot reach the catalog; trying again");
+    while (!connected && !shutdown_wait(RETRY_PAUSE))
+        connected = catalog_connect(catalog, &error);
+
+    bool is_remote = connected && !catalog_is_local(catalog);
+    catalog_close(catalog);
+    return is_remote;
+}
+
 void lease_keep(const char *login, GbLease terms, const GbWorkerCaches *caches)
 {
     Leases leases = {
@@ -110,7 +127,7 @@ void lease_keep(const char *login, GbLease terms, const GbWorkerCaches *caches)
         arena_destroy(arena);
         if (was_renewed && !renewed)
             log_failure(&error, "cannot announce the worker; trying again");
-    } while (!shutdown_wait(renewed ? GB_WORKER_ANNOUNCE_INTERVAL : GB_SECOND / 5));
+    } while (!shutdown_wait(renewed ? GB_WORKER_ANNOUNCE_INTERVAL : RETRY_PAUSE));
 
     catalog_set_close(&leases.catalogs);
 }

@@ -5,5 +5,8 @@
 #include "catalog/workers.h"
 #include "executor/job.h"
 
+/* Waits for the catalog, and tells whether it is on another host. False at shutdown. */
+bool lease_is_remote(const char *login);
+
 /* Returns at shutdown, having given the lease up. */
 void lease_keep(const char *login, GbLease terms, const GbWorkerCaches *caches);

@@ -57,6 +57,17 @@ static GbLease lease_terms(const Server *server, GbAddress bound, GbListening li
     return lease;
 }
 
+static bool check_reachable(const GbWorkerOptions *options, GbListening listening, GbError *error)
+{
+    if (options->advertise.host || listening != GB_LISTENS_ON_LOOPBACK ||
+        !lease_is_remote(options->catalog))
+        return true;
+
+    error_set(error, GB_ERROR_USAGE,
+              "PostgreSQL is on another host, and cannot reach a worker that listens on loopback");
+    return error_hint(error, "Give --listen 0.0.0.0:7481, or --advertise behind a forwarder.");
+}
+
 static bool listen_and_serve(Server *server, GbError *error)
 {
     GbAddress address = server->options->listen;
@@ -64,7 +75,13 @@ static bool listen_and_serve(Server *server, GbError *error)
     if (listener < 0)
         return false;
 
-    server->lease = lease_terms(server, address, address_listening(listener));
+    GbListening listening = address_listening(listener);
+    if (!check_reachable(server->options, listening, error)) {
+        close(listener);
+        return false;
+    }
+
+    server->lease = lease_terms(server, address, listening);
     server->worker.uses_tls = server->lease.uses_tls;
     pthread_t announcer;
     if (pthread_create(&announcer, NULL, keep_lease, server) != 0) {

@@ -78,9 +78,31 @@ def check_it_takes_part(instance, address):
     assert instance.query(under_tls, admin=True) == [(address,)]
 
 
+def login(instance, host, port):
+    database = instance.variables()["PGDATABASE"]
+    password = (instance.folder / "secrets/gobble_worker_login.password").read_text().strip()
+    return f"host={host} port={port} dbname={database} user=gobble_worker_login password={password}"
+
+
+def test_worker_on_loopback_is_refused_only_on_another_host(instance, far_host):
+    subprocess.run(["ip", "-netns", far_host.namespace, "link", "set", "lo", "up"], check=True)
+    with (
+        running_relay(int(instance.variables()["PGPORT"]), far_host.gateway) as catalog,
+        running_fleet(instance) as fleet,
+    ):
+        environment = {"GOBBLE_CATALOG": login(instance, far_host.gateway, catalog.port)}
+        far = fleet.spawn(
+            environment=environment, prefix=["ip", "netns", "exec", far_host.namespace]
+        )
+        assert far.process.wait(60) == 2
+        assert "PostgreSQL is on another host" in far.log.read_text()
+        assert len(fleet.ports()) <= 1
+
+        assert fleet.start(environment=environment).port() in fleet.ports()
+
+
 def test_worker_in_a_network_namespace(instance, minio, far_host, tmp_path):
     variables = instance.variables()
-    password = (instance.folder / "secrets/gobble_worker_login.password").read_text().strip()
     store = next(flag for flag in instance.flags if flag.startswith("--store="))
 
     with ExitStack() as stack:
@@ -89,8 +111,7 @@ def test_worker_in_a_network_namespace(instance, minio, far_host, tmp_path):
         bucket.traffic = []
         environment = {
             "GOBBLE_DIR": str(tmp_path / "no-instance"),
-            "GOBBLE_CATALOG": f"host={far_host.gateway} port={catalog.port} "
-            f"dbname={variables['PGDATABASE']} user=gobble_worker_login password={password}",
+            "GOBBLE_CATALOG": login(instance, far_host.gateway, catalog.port),
             "AWS_ENDPOINT_URL": f"http://{far_host.gateway}:{bucket.port}",
             "no_proxy": far_host.gateway,
         }
