@@ -11,6 +11,11 @@
 
 #define REAP_INTERVAL (20 * GB_MILLISECOND)
 
+enum {
+    /* Each holds a thread. A backend is one only until its first task has arrived. */
+    MAX_STRANGERS = 256,
+};
+
 /* The places of what is polled: these two, then each session's socket. */
 enum {
     WATCH_SHUTDOWN,
@@ -28,6 +33,24 @@ typedef struct {
     int64_t next_pulse;
 } Server;
 
+/* The oldest goes rather than the newcomer, or idle connections would lock every backend out. */
+static void make_room_for_stranger(const Server *server)
+{
+    GbSession *oldest = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < server->sessions.count; i++) {
+        GbSession *session = server->sessions.items[i];
+        if (!session_is_stranger(session))
+            continue;
+
+        count++;
+        if (!oldest || session_started_at(session) < session_started_at(oldest))
+            oldest = session;
+    }
+    if (count >= MAX_STRANGERS)
+        session_cancel(oldest);
+}
+
 static void accept_session(Server *server)
 {
     int socket = accept4(server->watched.items[WATCH_LISTENER].fd, NULL, NULL, SOCK_CLOEXEC);
@@ -41,6 +64,7 @@ static void accept_session(Server *server)
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
     setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(on));
 
+    make_room_for_stranger(server);
     GbError error;
     GbSession *session = session_start(server->worker, socket, &error);
     if (!session) {

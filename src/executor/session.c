@@ -123,16 +123,13 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
     session->channel = (GbChannel){.wire.socket = socket, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (worker->uses_tls)
         wire_encrypt(&session->channel.wire, worker->secret, true);
-    session->engine = engine_connect(arena, worker->engine, error);
+    session->engine = engine_session_create(arena, worker->engine);
 
-    if (session->engine) {
-        errno = pthread_create(&session->thread, NULL, serve, session);
-        if (errno == 0)
-            return session;
+    errno = pthread_create(&session->thread, NULL, serve, session);
+    if (errno == 0)
+        return session;
 
-        error_from_errno(error, "cannot start a thread");
-        engine_disconnect(session->engine);
-    }
+    error_from_errno(error, "cannot start a thread");
     wire_close(&session->channel.wire);
     arena_destroy(arena);
     return NULL;
@@ -151,6 +148,16 @@ void session_tend(GbSession *session)
         session_cancel(session);
     else if (session->is_busy)
         channel_pulse(&session->channel);
+}
+
+bool session_is_stranger(const GbSession *session)
+{
+    return !session->is_trusted && !session->io.canceled;
+}
+
+int64_t session_started_at(const GbSession *session)
+{
+    return session->started_at;
 }
 
 bool session_is_busy(const GbSession *session)

@@ -27,6 +27,12 @@ void session_cancel(GbSession *session);
  */
 void session_tend(GbSession *session);
 
+/* Whether it is still waiting for a first task that is signed with the secret. */
+bool session_is_stranger(const GbSession *session);
+
+/* By the monotonic clock. */
+int64_t session_started_at(const GbSession *session);
+
 /* Whether it has a task that it has not answered yet. */
 bool session_is_busy(const GbSession *session);
 

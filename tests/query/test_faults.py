@@ -2,14 +2,18 @@
 
 import os
 import re
+import select
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psycopg
 import pytest
 from twins import create_dataset
+
+from harness.waiting import wait_until
 
 ROWS = 60000
 
@@ -109,12 +113,53 @@ def test_worker_that_keeps_failing_is_a_clear_error(instance, connection):
     assert count(connection) == ROWS
 
 
+def test_only_worker_stalled_past_its_lease_is_a_clear_error(instance, connection):
+    def has_ended_without_a_lease():
+        """Each time anew, as a last renewal may have been on its way."""
+        instance.query("UPDATE gobble.worker SET lease_until = now() - interval '1h'", admin=True)
+        return running.done()
+
+    connection.execute("SET gobble.worker_timeout = '1s'")
+    worker = instance.pid("worker")
+    with ThreadPoolExecutor() as pool, instance.failpoints.armed("worker.task", "pause"):
+        running = pool.submit(count, connection)
+        instance.failpoints.wait("worker.task")
+        os.kill(worker, signal.SIGSTOP)
+        try:
+            wait_until(has_ended_without_a_lease, "the query ends")
+        finally:
+            os.kill(worker, signal.SIGCONT)
+
+    assert running.exception().sqlstate == "58000"
+    connection.execute("RESET gobble.worker_timeout")
+    assert count(connection) == ROWS
+
+
 def test_connection_to_the_worker_is_reused(connection):
     before = open_sockets(connection)
     count(connection)
     after = open_sockets(connection)
     count(connection)
     assert before < after == open_sockets(connection)
+
+
+def test_connections_that_show_no_task_make_way_for_newer_ones(instance, connection):
+    most, excess = 256, 20
+    [address] = instance.query("SELECT * FROM gobble.worker_addresses()", admin=True)
+    count(connection)
+    trusted = open_sockets(connection)
+
+    with ExitStack() as stack:
+        idle = [
+            stack.enter_context(socket.create_connection(address, timeout=50))
+            for _ in range(most + excess)
+        ]
+        assert [oldest.recv(1) for oldest in idle[:excess]] == [b""] * excess
+        assert select.select(idle[excess:], [], [], 0)[0] == []
+
+        assert count(connection) == ROWS and open_sockets(connection) == trusted
+        with instance.connect() as newcomer:
+            assert count(newcomer) == ROWS
 
 
 def test_errors_and_unfinished_scans_leak_nothing(connection):

@@ -65,11 +65,11 @@ void engine_close(GbEngine *engine)
     duckdb_close(&engine->database);
 }
 
-GbEngineSession *engine_connect(GbArena *arena, GbEngine *engine, GbError *error)
+GbEngineSession *engine_session_create(GbArena *arena, GbEngine *engine)
 {
     GbEngineSession *session = ARENA_NEW(arena, GbEngineSession);
     *session = (GbEngineSession){.shared = engine, .lock = PTHREAD_MUTEX_INITIALIZER};
-    return connect_to(engine, &session->connection, error) ? session : NULL;
+    return session;
 }
 
 void engine_disconnect(GbEngineSession *session)
@@ -81,7 +81,8 @@ void engine_disconnect(GbEngineSession *session)
 void engine_interrupt(GbEngineSession *session)
 {
     pthread_mutex_lock(&session->lock);
-    duckdb_interrupt(session->connection);
+    if (session->connection)
+        duckdb_interrupt(session->connection);
     pthread_mutex_unlock(&session->lock);
 }
 

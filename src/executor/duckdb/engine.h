@@ -12,7 +12,8 @@ GbEngine *engine_open(GbArena *arena, size_t threads, uint64_t memory_bytes,
                       const char *spill_folder, GbError *error);
 void engine_close(GbEngine *engine);
 
-GbEngineSession *engine_connect(GbArena *arena, GbEngine *engine, GbError *error);
+/* It connects to DuckDB only when it first runs a plan. */
+GbEngineSession *engine_session_create(GbArena *arena, GbEngine *engine);
 void engine_disconnect(GbEngineSession *session);
 
 /* Runs DuckDB's stage of the job's plan from the scan into the output. */

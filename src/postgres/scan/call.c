@@ -171,7 +171,7 @@ static int64 patience_left(const GbCall *call)
     return (call->talk.has_sent_task ? stall_time() : CONNECT_TIMEOUT) - call->talk.silence;
 }
 
-/* A silent worker that has no stand-in may yet come round. */
+/* A silent worker that has no stand-in may yet come round, for as long as its lease lasts. */
 static bool check_patience(GbCall *call, GbError *error)
 {
     GbConversation *talk = &call->talk;
@@ -179,8 +179,7 @@ static bool check_patience(GbCall *call, GbError *error)
         return true;
 
     GbWorkerAddress other;
-    if (talk->has_sent_task &&
-        (!pick_worker(call, &other) || is_same_worker(&other, &talk->worker))) {
+    if (talk->has_sent_task && pick_worker(call, &other) && is_same_worker(&other, &talk->worker)) {
         talk->silence = 0;
         return true;
     }
