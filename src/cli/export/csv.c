@@ -2,15 +2,16 @@
 #include "cli/export/format.h"
 #include "cli/report.h"
 
-/* OWASP's list, with the full-width signs that some locales take for the others. */
-static bool could_be_formula(const char *text)
+/* Where a spreadsheet whose separator is not the comma starts a cell, heedless of our quotes. */
+#define CELL_BREAKS ";\t\r\n"
+
+/* OWASP's signs, with the full-width ones that some locales take for them. */
+static bool starts_formula(const char *text)
 {
-    static const char *const starts[] = {
-        "=", "+", "-", "@", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20",
-    };
-    GbBytes trimmed = bytes_of(text + strspn(text, " "));
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        if (bytes_start_with(trimmed, bytes_of(starts[i])))
+    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    const char *start = text + strspn(text, " \"");
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (strncmp(start, signs[i], strlen(signs[i])) == 0)
             return true;
     }
     return false;
@@ -18,13 +19,20 @@ static bool could_be_formula(const char *text)
 
 static void append_text(GbExport *export, const char *text)
 {
-    if (could_be_formula(text)) {
-        GbBuffer *guarded = export->state;
-        guarded->length = 0;
-        buffer_printf(guarded, "'%s", text);
-        text = buffer_string(guarded);
+    GbBuffer *guarded = export->state;
+    guarded->length = 0;
+    if (strspn(text + strspn(text, " "), "\t\r\n") > 0)
+        buffer_put_u8(guarded, '\'');
+
+    while (*text) {
+        size_t length = strcspn(text, CELL_BREAKS);
+        length += text[length] != '\0';
+        if (starts_formula(text))
+            buffer_put_u8(guarded, '\'');
+        buffer_append_bytes(guarded, (GbBytes){text, length});
+        text += length;
     }
-    report_append_csv(&export->pending, text);
+    report_append_csv(&export->pending, buffer_string(guarded));
 }
 
 static void append_cell(GbExport *export, GbCellKind kind, const char *cell)
