@@ -1,6 +1,7 @@
 /* JSON as people have it: one object a line, objects over many lines, arrays, and wrappers. */
 #include "ingest/format.h"
 #include "ingest/json_search.h"
+#include "ingest/stated_time.h"
 #include "ingest/wrapper.h"
 
 enum {
@@ -286,5 +287,5 @@ const GbInputFormat json_format = {
     .state_size = sizeof(State),
     .recognises = recognises,
     .cut = cut,
-    .parse = parser_add_in_place,
+    .parse = stated_time_parse,
 };

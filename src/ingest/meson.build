@@ -40,6 +40,7 @@ core_sources += files(
   'rotated.c',
   'schema.c',
   'source.c',
+  'stated_time.c',
   'summary.c',
   'tally.c',
   'text.c',

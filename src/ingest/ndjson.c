@@ -1,5 +1,6 @@
 /* NDJSON to the letter: every line that is not blank is one event. */
 #include "ingest/format.h"
+#include "ingest/stated_time.h"
 
 static bool cut(GbCutter *cutter, GbRecord *record)
 {
@@ -10,5 +11,5 @@ const GbInputFormat ndjson_format = {
     .name = "ndjson",
     .state_size = sizeof(bool),
     .cut = cut,
-    .parse = parser_add_in_place,
+    .parse = stated_time_parse,
 };

@@ -5,6 +5,7 @@
 #include "common/cursor.h"
 #include "event/time_field.h"
 #include "ingest/json_search.h"
+#include "ingest/stated_time.h"
 
 static const char *const usual_keys[] = {
     "records", "events", "logs",  "logEvents", "entries", "messages",
@@ -121,7 +122,8 @@ bool wrapper_guess(const GbWrapperSuspect *suspect, const char *time_field, GbWr
         const char *array = find_events(member, suspect, time_field);
         if (array && array_count++ == 0)
             wrapper->offset = (size_t)(array - suspect->text.data);
-        has_own_time |= time_field_starts_at(member.key, time_field);
+        has_own_time |= time_field_starts_at(member.key, time_field) ||
+                        bytes_equal(member.key, bytes_of(GB_STATED_TIME_KEY));
     }
 
     wrapper->has_company = member_count > 1 || !suspect->is_whole;

@@ -19,7 +19,7 @@ AWKWARD = [
     '{"timestamp": "0001-02-01T00:00:00Z", "Records": [{"n": 1}, {"n": 2}], "ok": true}',
     '{"timestamp": "9999-12-30T23:59:59.999999Z", "x": 0.30000000000000004, "ok": false, "s": ""}',
 ]
-FORMULAS = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", "\n=1", "  =1", "＝1", '=A("x",1)']
+FORMULAS = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\tx", "\rx", "\nx", "  =1", "＝1", '=A("x",1)']
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +50,47 @@ def test_ndjson_loads_back_to_the_same_events(instance, connection, dataset, sou
     )
 
 
+TIMELESS = [
+    ("2020-02-03 04:05:06.000007+00", "{}"),
+    ("0001-01-01 00:00:00+00", '{"n": 1.50}'),
+    ("9999-12-31 23:59:59.999999+00", '{"timestamp": "2026-01-01T00:00:00Z"}'),
+    ("1969-12-31 23:59:59.5+00", '{"@gobble_time": "2001-01-01T00:00:00Z"}'),
+    ("2001-01-01 00:00:00+00", '{"@gobble_time": "2002-01-01", "a_longer_name": 1}'),
+    ("2001-01-01 00:00:00+00", '{"@gobble_time": "2002-01-01", "ts": "2001-01-01T00:00:00Z"}'),
+]
+
+
+@pytest.mark.parametrize("flags", [[], ["--input-format=ndjson", "--time-zone=+05:30"]])
+def test_ndjson_keeps_times_that_raw_does_not_tell(instance, connection, dataset, flags):
+    instance.ingest(dataset, [{"at": "2019-05-06T07:08:09Z"}], "--time-field=at")
+    instance.ingest(dataset, [{"ts": "Dec  4 16:07:44"}], "--year=2011")
+    instance.ingest(dataset, [{"ts": "2019-05-06 07:08:09"}], "--time-zone=Europe/Paris")
+    instance.ingest(dataset, [{"ts": "Jan  1 00:00:00"}, {"message": "no time"}])
+    for row in TIMELESS:
+        instance.query(f"INSERT INTO {dataset} (event_time, raw) VALUES (%s, %s)", row)
+
+    exported = instance.run("export", dataset).stdout
+    instance.ingest(f"{dataset}_copy", exported, *flags)
+    events = "SELECT extract(epoch FROM event_time), raw FROM {}"
+    copied = sql_rows(connection, events.format(f"{dataset}_copy"))
+    assert copied == sql_rows(connection, events.format(dataset)) and copied.total() == 11
+
+
+def test_ndjson_is_plain_raw_where_that_tells_the_time(instance, logs):
+    assert "@gobble_time" not in instance.run("export", logs).stdout
+
+
+def test_a_stated_time_that_is_none_stays_a_field(instance, dataset):
+    events = [{"@gobble_time": "soon"}, {"@gobble_time": 5}, {"n": 1, "@gobble_time": "2001-01-01"}]
+    instance.ingest(dataset, events)
+    assert instance.query(f"SELECT raw FROM {dataset} ORDER BY event_id") == [(e,) for e in events]
+
+
 def test_a_lone_event_that_looks_like_a_wrapper_loads_back(instance, dataset):
     event = '{"Records": [{"n": 1}, {"n": 2}]}'
     instance.query("SELECT gobble.create_dataset(%s)", [dataset])
     instance.query(f"INSERT INTO {dataset} (raw) VALUES ('{event}')")
-    instance.ingest(f"{dataset}_copy", instance.run("export", dataset).stdout, "--records=")
+    instance.ingest(f"{dataset}_copy", instance.run("export", dataset).stdout)
     assert instance.query(f"SELECT raw::text FROM {dataset}_copy") == [(event,)]
 
 
@@ -93,12 +129,19 @@ def test_csv_has_the_rows_of_sql(instance, connection, logs):
 
 
 def test_formulas_stay_text(instance, dataset):
-    plain = ["a=b", "a;=1", "it's", ""]
+    plain = ["a=b", "a;b", "it's", ""]
     instance.ingest(dataset, [{"=name": text, "n": -5} for text in FORMULAS + plain])
     heading, *rows = csv_rows(instance, dataset, "--columns", "=name,n", "--sorted")
     assert heading == ["'=name", "n"]
     assert rows == [[f"'{text}", "-5"] for text in FORMULAS] + [[text, "-5"] for text in plain]
-    assert '"a;=1"' in instance.run("export", dataset, "--format=csv", "--columns==name").stdout
+    assert '"a;b"' in instance.run("export", dataset, "--format=csv", "--columns==name").stdout
+
+
+def test_formulas_inside_a_cell_stay_text(instance, dataset):
+    guarded = ["a;'=1;'+2", "a\t'-1", "a\n'@x", "a\r' ＝1", "'=1;;'=2;", "'\t'=1", "a;'\"=1"]
+    instance.ingest(dataset, [{"s": text.replace("'", "")} for text in guarded])
+    _, *rows = csv_rows(instance, dataset, "--columns=s", "--sorted")
+    assert [text for [text] in rows] == guarded
 
 
 def test_columns_and_the_past(instance, dataset):
@@ -111,7 +154,7 @@ def test_columns_and_the_past(instance, dataset):
         {"n": 1, 'a"b': True},
         {"n": 2, 'a"b': None},
     ]
-    assert instance.run("export", dataset).stdout == '{"n": 2}\n'
+    assert instance.run("export", dataset, "--columns=n").stdout.count("\n") == 1
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ static const char *make_request(const GbInvocation *invocation, Run *run, GbErro
     GbBuffer sql = {.arena = invocation->arena};
     buffer_append_string(&sql, "SELECT ");
     if (columns.count == 0)
-        buffer_append_string(&sql, run->export.is_whole_events ? "raw" : "*");
+        buffer_append_string(&sql, run->export.is_whole_events ? "event_time, raw" : "*");
     if (!append_columns(&sql, columns, error))
         return NULL;
     buffer_append_string(&sql, " FROM ");

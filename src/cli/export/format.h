@@ -13,7 +13,7 @@ typedef struct {
     size_t column_count;
     const GbHeading *headings;
     const GbSqlType *types;
-    bool is_whole_events; /* the one column is `raw`, as no columns were asked for */
+    bool is_whole_events; /* the columns are event_time and raw, as none were asked for */
     void *state;          /* the format's own */
 } GbExport;
 
