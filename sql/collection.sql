@@ -73,7 +73,8 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     DELETE FROM gobble.segment_statistics WHERE segment_id = deleted_id;
     DELETE FROM gobble.segment_synopses WHERE segment_id = deleted_id;
     DELETE FROM gobble.group_member WHERE segment_id = deleted_id;
-    DELETE FROM gobble.segment_stamps WHERE segment_id = deleted_id;
+    DELETE FROM gobble.segment_stamps
+    WHERE segment_id = deleted_id AND NOT gobble.is_hot_in_plan(deleted_id);
 $$;
 
 CREATE FUNCTION gobble.forget_group(deleted_id bigint) RETURNS void

@@ -99,7 +99,16 @@ CREATE FUNCTION gobble.hold_plan(target bigint, lifetime_seconds bigint, is_pres
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
 DECLARE
     most constant integer := 10000;
+    most_of_login constant integer := 1000;
 BEGIN
+    IF EXISTS (SELECT FROM gobble.plan
+               WHERE dataset_id = target AND expires_at > now() AND login = session_user
+               OFFSET most_of_login - 1) THEN
+        PERFORM gobble.refuse('insufficient_resources',
+            format('a login can have at most %s read plans of a dataset that have not expired',
+                   most_of_login),
+            'Ask for plans that expire sooner.');
+    END IF;
     IF EXISTS (SELECT FROM gobble.plan WHERE dataset_id = target AND expires_at > now()
                OFFSET most - 1) THEN
         PERFORM gobble.refuse('insufficient_resources',
@@ -140,6 +149,26 @@ BEGIN
             format('the read plan has expired, or is none of %s', gobble.table_name(target)),
             'Make a new plan, with a longer life if need be.');
     END IF;
+
+    -- The events were hot, so any segment with their ids was retired after the plan was made.
+    IF EXISTS (SELECT FROM gobble.segment s JOIN gobble.segment_stamps t ON t.segment_id = s.id
+               WHERE s.dataset_id = target AND s.state <> 'PUBLISHED'
+                 AND s.retired_by NOT IN ('compaction', 'layout')
+                 AND t.event_ids && resolve_plan.event_ids) THEN
+        PERFORM gobble.refuse('invalid_parameter_value',
+            format('the read plan is out of date: a purge, retention or repair of %s has removed '
+                   'a segment that held its hot events', gobble.table_name(target)),
+            'Make a new plan.');
+    END IF;
+END $$;
+
+-- Whether resolve_plan may yet ask which events a deleted segment held.
+CREATE FUNCTION gobble.is_hot_in_plan(segment bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN EXISTS (SELECT FROM gobble.segment s JOIN gobble.plan p USING (dataset_id)
+                   WHERE s.id = segment AND p.expires_at > now()
+                     AND (SELECT gobble.segment_event_ids(segment)) && ANY (p.hot_ids));
 END $$;
 
 -- Volatile, for a snapshot of its own. Whoever makes a plan keeps its snapshot until it commits, so

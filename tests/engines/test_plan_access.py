@@ -189,3 +189,44 @@ def test_files_are_held_before_the_plan_commits(tenant, dataset):
 
     tenant.query("SELECT gobble.drop_dataset(%s)", [dataset])
     assert tenant.query("SELECT * FROM gobble.plans WHERE dataset = %s", [dataset]) == []
+
+
+@pytest.mark.parametrize("removal", ["purge", "retention"])
+def test_a_piece_that_has_lost_events_is_refused(tenant, dataset, removal):
+    create(tenant, dataset)
+    tenant.ingest(dataset, [{"n": n, "ts": "2001-01-01"} for n in (1, 2)])
+    plan = plan_of(tenant, dataset, ["n"])
+    tenant.seal(dataset)
+    tenant.query(f"DELETE FROM {dataset} WHERE n = 1")
+    tenant.ingest(dataset, [{"n": 3}])
+    spared = plan_of(tenant, dataset, ["n"], "event_time > '2002-01-01'")
+    tenant.seal(dataset)
+    assert numbers_of(plan) == [1, 2]
+
+    if removal == "purge":
+        tenant.run("purge", dataset)
+    else:
+        tenant.query("""SELECT gobble.set_policy(%s, '{"retention": "1 year"}')""", [dataset])
+        wait_until(lambda: stored_files(tenant, dataset) == 1, "the old segment is collected")
+
+    with pytest.raises(GobbleError, match="out of date"):
+        plan.to_table()
+    assert numbers_of(spared) == [3]
+
+
+def test_one_login_cannot_take_all_the_plans(tenant, filled):
+    key, _ = key_granted(tenant, f"SELECT ON {filled}")
+    tenant.query(
+        """INSERT INTO gobble.plan
+           SELECT gen_random_uuid(), dataset_id, tenant_id, login, created_at, expires_at,
+                  is_presigned, segment_ids, hot_ids, last_deletion, last_stamp
+           FROM gobble.plan, generate_series(1, 998) WHERE id = %s""",
+        [plan_of(tenant, filled, key=key).document["id"]],
+        admin=True,
+    )
+    last = plan_of(tenant, filled, key=key).document["id"]
+    assert "a login can have at most 1000" in post_plan(tenant, key, dataset=filled).json()["error"]
+    assert post_plan(tenant, dataset=filled).status == 200
+
+    tenant.query("SELECT gobble.release_plans(%s, %s)", [filled, last])
+    assert post_plan(tenant, key, dataset=filled).status == 200
