@@ -223,9 +223,3 @@ def test_bad_requests(instance, logs, members, cause):
 def test_bodies_that_are_no_request(instance, body):
     reply = instance.request("POST", "/v1/plan", body)
     assert reply.status == 400 and json.loads(reply.body)["error"]
-
-
-def test_a_plan_is_whole_when_scans_are_spread(instance, connection, logs):
-    connection.execute("SET gobble.distribute = always")
-    [(plan,)] = connection.execute("SELECT gobble.read_plan(%s, '{host}')", [logs])
-    assert plan["files"] == plan_of(instance, logs, ["host"]).document["files"]

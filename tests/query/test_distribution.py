@@ -94,6 +94,18 @@ def test_auto_spreads_only_what_pays(instance, session, sql, workers):
     assert instance.explain(sql, connection=session)["Workers"] == 1
 
 
+def test_a_read_plan_lists_each_block_once(instance, session):
+    assert instance.explain(TOTALS, connection=session)["Workers"] == 3
+    planning = "SELECT gobble.read_plan('big', '{n}', 'n % 2 < 2')"
+    [(plan,)] = session.execute(planning)
+    blocks = [[group["number"] for group in file["row_groups"]] for file in plan["files"]]
+    assert sorted(blocks) == [list(range(29)), list(range(30))]
+
+    session.execute("SET gobble.distribute = never")
+    [(alone,)] = session.execute(planning)
+    assert plan["files"] == alone["files"] and plan["pruning"]["row_groups_planned"] == 59
+
+
 @pytest.mark.parametrize(
     "sql", [TOTALS, "SELECT count(*) FROM big", "SELECT n FROM big WHERE ref = md5('77')"]
 )
