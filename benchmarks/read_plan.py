@@ -69,7 +69,8 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     def plan(**options: Any) -> Plan:
         return plan_of(instance, "logs", columns, **options)
 
-    if plan().to_table().to_pydict() != directly().to_pydict():
+    planned = plan().to_table()
+    if not planned.equals(directly().cast(planned.schema)):
         raise SystemExit("The plan gives other rows than the file.")
 
     signer = instance.report("key", "create", "--scope=read,presign")[0]["key"]

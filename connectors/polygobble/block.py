@@ -17,7 +17,7 @@ NOT_VALUES = {"scale", "residual_keys", "residual_values"}
 
 
 class Block:
-    """Some rows of a row group: `table` has the stored `columns` that the plan lists for it."""
+    """Some rows of a run of row groups: `table` has the stored `columns` that the plan lists."""
 
     def __init__(self, table: pa.Table, columns: list[StoredColumn], row_count: int) -> None:
         self.table = table

@@ -43,22 +43,23 @@ class FilePiece:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         opened_copy = parquet = None
-        for group, copy in sparse_copies(self.file):
+        for run, copy in sparse_copies(self.file):
             if parquet is None or copy is not opened_copy:
                 parquet = pq.ParquetFile(pa.BufferReader(copy), arrow_extensions_enabled=False)
                 opened_copy = copy
 
-            block = self._matching_rows(parquet, group)
+            block = self._matching_rows(parquet, run)
             if block.row_count > 0:
                 arrays = [block.read(column["path"], column["reading"]) for column in self.columns]
                 yield _batch(self.columns, arrays, block.row_count)
 
-    def _matching_rows(self, parquet: pq.ParquetFile, group: RowGroup) -> Block:
+    def _matching_rows(self, parquet: pq.ParquetFile, run: list[RowGroup]) -> Block:
+        group = run[0]  # the others have the same columns, and need the same tests
         # By number, as pyarrow takes the dots in a name for nesting.
         numbers = [number for number, _, _ in group["chunks"]]
-        table = parquet.reader.read_row_group(group["number"], column_indices=numbers)
+        table = parquet.reader.read_row_groups([g["number"] for g in run], column_indices=numbers)
         stored = [column for column in self.file["columns"] if column["number"] in numbers]
-        block = Block(table, stored, group["rows"])
+        block = Block(table, stored, sum(g["rows"] for g in run))
 
         for test in [] if group["all_match"] else self.tests:
             block = block.filter(evaluate(test, block))

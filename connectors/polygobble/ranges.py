@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from itertools import groupby
 from urllib.request import Request
 
 import pyarrow as pa
@@ -18,6 +19,8 @@ WINDOW_BYTES = 32 * MIB  # on their way, ahead of the row group that is being de
 REQUEST_BYTES = MIB  # a request takes in no further row group beyond this
 GAP_BYTES = MIB // 8  # between two chunks of a row group, cheaper to read than to ask twice
 PARALLEL_REQUESTS = 16
+RUN_BYTES = 4 * MIB  # of row groups that are decoded together, while later ones arrive
+RUN_GROUPS = 16  # which bounds what a run decodes to, however well it is compressed
 
 Span = tuple[int, int]  # a start and an end
 
@@ -75,34 +78,46 @@ def _spans(groups: list[RowGroup]) -> list[Span]:
     return spans
 
 
-def _windows(groups: list[RowGroup]) -> Iterator[list[RowGroup]]:
-    window: list[RowGroup] = []
+def _split(
+    groups: list[RowGroup], most_bytes: int, most_groups: int | None = None
+) -> Iterator[list[RowGroup]]:
+    part: list[RowGroup] = []
     size = 0
     for group in groups:
-        window.append(group)
+        part.append(group)
         size += sum(length for _, _, length in group["chunks"])
-        if size >= WINDOW_BYTES:
-            yield window
-            window, size = [], 0
-    if window:
-        yield window
+        if size >= most_bytes or len(part) == most_groups:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
 
 
-def sparse_copies(file: File) -> Iterator[tuple[RowGroup, pa.Buffer]]:
-    """Each row group as soon as it has arrived, in a copy that also holds the footer."""
+def _treatment(group: RowGroup) -> tuple[list[int], bool, bool]:
+    numbers = [number for number, _, _ in group["chunks"]]
+    return numbers, group["all_match"], group["may_hold_deleted"]
+
+
+def _runs(groups: list[RowGroup]) -> Iterator[list[RowGroup]]:
+    for _, alike in groupby(groups, _treatment):
+        yield from _split(list(alike), RUN_BYTES, RUN_GROUPS)
+
+
+def sparse_copies(file: File) -> Iterator[tuple[list[RowGroup], pa.Buffer]]:
+    """Each run of like row groups once it has arrived, in a copy that also holds the footer."""
     source = Source(file)
     footer = (file["footer"][0], file["bytes"])
 
     with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
-        for window in _windows(file["row_groups"]):
+        for window in _split(file["row_groups"], WINDOW_BYTES):
             copy = mmap.mmap(-1, file["bytes"])
             buffer = pa.py_buffer(copy)
             awaited: list[tuple[int, Future[None]]] = [(0, pool.submit(source.copy, footer, copy))]
             awaited += [(span[0], pool.submit(source.copy, span, copy)) for span in _spans(window)]
             awaited.reverse()
 
-            for group in window:
-                last = max((offset for _, offset, _ in group["chunks"]), default=0)
+            for run in _runs(window):
+                last = max((offset for _, offset, _ in run[-1]["chunks"]), default=0)
                 while awaited and awaited[-1][0] <= last:
                     awaited.pop()[1].result()
-                yield group, buffer
+                yield run, buffer

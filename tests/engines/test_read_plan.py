@@ -23,6 +23,14 @@ SAME_FIGURES = {
 }
 
 
+def test_like_row_groups_are_decoded_together(instance, dataset):
+    create(instance, dataset, block_rows=200)
+    add_segments(instance, dataset, range(4000))
+    batches = list(plan_of(instance, dataset, ["n"], "n >= 100").batches())
+    assert [batch.num_rows for batch in batches] == [100, 3200, 600]
+    assert [n for batch in batches for n in batch["n"].to_pylist()] == list(range(100, 4000))
+
+
 def test_every_column_as_in_sql(instance, connection, logs):
     plan = plan_of(instance, logs)
     assert len(plan.document["files"]) == 2 and len(plan.document["hot"]) == 1
