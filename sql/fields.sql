@@ -73,13 +73,17 @@ DECLARE
     last_id integer := (SELECT coalesce(max(id), 0) FROM gobble.field WHERE dataset_id = target);
     room integer := greatest(gobble.policy_value(target, 'max_fields')::integer - last_id, 0);
 BEGIN
-    -- The subquery probes the index for each path, whatever the statistics say of a new dataset.
+    -- It groups rather than joins: by the statistics of a new dataset, any join can be quadratic.
     RETURN QUERY
     WITH seen AS MATERIALIZED (
-        SELECT given.*,
-               (SELECT f.id FROM gobble.field f
-                WHERE f.dataset_id = target AND f.path = given.path) AS field_id
-        FROM unnest(paths, seen_kinds) WITH ORDINALITY AS given (path, kinds, place)
+        SELECT path, min(kinds) AS kinds, min(place) AS place, min(field_id) AS field_id
+        FROM (SELECT given.path COLLATE "C", given.kinds, given.place, NULL::integer
+              FROM unnest(paths, seen_kinds) WITH ORDINALITY AS given (path, kinds, place)
+              UNION ALL
+              SELECT f.path, NULL, NULL, f.id FROM gobble.field f WHERE f.dataset_id = target
+             ) AS both_sides (path, kinds, place, field_id)
+        GROUP BY path
+        HAVING min(place) IS NOT NULL
     ), unknown AS (
         SELECT * FROM seen WHERE field_id IS NULL ORDER BY place LIMIT room
     )

@@ -60,9 +60,8 @@ FROM gobble.query_record q
 JOIN gobble.tenant t ON t.id = q.tenant_id
 LEFT JOIN gobble.dataset d ON d.id = q.dataset_id;
 
--- A row that is only ever locked, so that two keepers take turns at draining.
+-- It is only ever locked, so that a drain ends after any that took entries before it.
 CREATE TABLE gobble.drain_lock ();
-INSERT INTO gobble.drain_lock DEFAULT VALUES;
 
 CREATE FUNCTION gobble.take_spooled() RETURNS SETOF text
 LANGUAGE c AS 'MODULE_PATHNAME', 'gobble_take_spooled';
@@ -95,14 +94,15 @@ CREATE FUNCTION gobble.drain_spool() RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     kept constant integer := 10000; -- for each tenant
-    entries jsonb[] := ARRAY(SELECT line::jsonb FROM gobble.take_spooled() AS line);
+    entries jsonb[];
     queries gobble.query_record[];
 BEGIN
+    LOCK TABLE gobble.drain_lock IN EXCLUSIVE MODE;
+    entries := ARRAY(SELECT line::jsonb FROM gobble.take_spooled() AS line);
     IF entries = '{}' THEN
         RETURN 0;
     END IF;
 
-    PERFORM FROM gobble.drain_lock FOR UPDATE;
     PERFORM gobble.record_refusals(entries);
     queries := ARRAY(SELECT q FROM gobble.record_queries(entries) AS q);
     PERFORM gobble.count_queries(queries);

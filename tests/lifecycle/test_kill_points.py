@@ -13,13 +13,16 @@ from harness.failpoints import JOB_STEPS, KEEPER_POINTS
 from harness.paths import ROOT
 from harness.waiting import wait_until
 
-# These have kill tests of their own, beside the tests of Kafka, tenants, `up` and `recover`.
+# These have kill tests of their own, beside the tests of Kafka, tenants, workers, `up` and
+# `recover`.
 ELSEWHERE = {
     "tenant.moved_in",
     "kafka-storing",
     "up.after_install",
     "up.before_key_saved",
     "recover-committing",
+    "worker.merge",
+    "worker.scanned",
 }
 POINTS = ["ingest-committing", "ingest-committed", "worker.task", "sweep-deleting", *KEEPER_POINTS]
 

@@ -35,7 +35,7 @@ const sessionQuery = queryOptions({
   queryKey: ["session"],
   queryFn: () =>
     queryRow<Session>(
-      `SELECT current_schema AS tenant, has_schema_privilege('gobble', 'USAGE') AS "isAdmin"`,
+      `SELECT current_schema AS tenant, pg_has_role('gobble_tenant', 'USAGE') AS "isAdmin"`,
     ),
   staleTime: Infinity,
 });
