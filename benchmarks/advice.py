@@ -1,5 +1,6 @@
 """Follows the advice for three workloads that the default layout serves badly, then undoes it."""
 
+import os
 import statistics
 import sys
 import time
@@ -19,6 +20,10 @@ from benchmarks.workload import BY_NAME, Query
 
 RUNS = 20
 RUNS_BESIDE = 5
+
+# A round of timing ends at the first of these.
+ROUND_RUNS = 21
+ROUND_MILLISECONDS = 100
 
 DASHBOARD = [
     "SELECT date_trunc('day', event_time), severity, count(*) FROM logs GROUP BY 1, 2",
@@ -58,23 +63,34 @@ class Trial:
         self.engine, self.repeats = engine, repeats
         self.targets = [Query(workload.name, "", 0, sql) for sql in workload.targets]
         self.beside = [BY_NAME[name] for name in workload.beside]
-        self.trace_ids = list(islice(events.trace_ids(), repeats))
+        self.trace_ids = list(islice(events.trace_ids(), ROUND_RUNS))
 
-    def milliseconds(self, query: Query) -> float:
+    def time_round(self, query: Query) -> list[float]:
         times = []
-        for trace_id in self.trace_ids * 2:
+        for trace_id in self.trace_ids:
             started = time.perf_counter()
             self.engine.execute(query, trace_id)
-            times.append(time.perf_counter() - started)
-        return statistics.median(times[self.repeats :]) * 1000
+            times.append((time.perf_counter() - started) * 1000)
+            if sum(times) > ROUND_MILLISECONDS:
+                break
+        return times
+
+    def milliseconds(self, queries: list[Query]) -> list[float]:
+        """The median of each one's best round. Queries take turns, and the first round warms."""
+        rounds = [[self.time_round(query) for query in queries] for _ in range(self.repeats + 1)]
+        return [min(map(statistics.median, own[1:])) for own in zip(*rounds, strict=True)]
 
     def state(self) -> dict[str, Any]:
+        os.sync()
         trace_id = self.trace_ids[0]
+        times = self.milliseconds(self.targets + self.beside)
+        beside = times[len(self.targets) :]
+        say(", ".join(f"{q.name} {ms:.3g} ms" for q, ms in zip(self.beside, beside, strict=True)))
         return {
             "stored": self.engine.figures(polygobble.SEGMENTS)["stored_bytes"],
             "bytes": sum(self.engine.explain(q, trace_id)["bytes_read"] for q in self.targets),
-            "ms": sum(map(self.milliseconds, self.targets)),
-            "beside_ms": [self.milliseconds(query) for query in self.beside],
+            "ms": sum(times[: len(self.targets)]),
+            "beside_ms": beside,
             "answers": [self.engine.answer(query, trace_id).rows for query in self.targets],
         }
 
