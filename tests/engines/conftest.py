@@ -6,13 +6,13 @@ from planning import EVENTS, create
 def logs(instance):
     """Sample events: two segments of ten blocks, a hot tail, and deletes in all three."""
     lines = instance.run("generate", str(EVENTS)).stdout.splitlines()
-    create(instance, "planned", block_rows=200)
+    create(instance, "for_engines", block_rows=200)
     for part, sealed in [(lines[:2000], True), (lines[2000:4000], True), (lines[4000:], False)]:
-        instance.ingest("planned", part)
+        instance.ingest("for_engines", part)
         if sealed:
-            instance.seal("planned")
-    instance.query("DELETE FROM planned WHERE event_id % 700 < 3")
-    return "planned"
+            instance.seal("for_engines")
+    instance.query("DELETE FROM for_engines WHERE event_id % 700 < 3")
+    return "for_engines"
 
 
 @pytest.fixture
