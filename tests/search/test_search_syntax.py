@@ -69,14 +69,13 @@ NOT_PUSHED = {"tags:RED": {4}, "tags=blue": {4}, "code>5": {2}, "status:5*": {0}
 
 
 @pytest.fixture(scope="module")
-def searcher(instance):
-    tenant = create_tenant(instance, "searcher")
+def searcher(make_module_instance):
+    tenant = create_tenant(make_module_instance(), "searcher")
     for name in ("hot", "sealed"):
         tenant.ingest(name, ({"n": n, **event} for n, event in enumerate(EVENTS)))
     tenant.seal("sealed")
     tenant.ingest("Plain.Text", [{"verb": "get", "uri": "/pods"}, {"verb": "put", "uri": "/"}])
-    yield tenant
-    instance.run("tenant", "drop", tenant.name, "--force")
+    return tenant
 
 
 @pytest.fixture(scope="module")
