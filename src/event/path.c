@@ -89,3 +89,9 @@ int path_compare(GbBytes a, GbBytes b)
         return key_goes_on(a, in_a) ? 1 : -1;
     return order ? GB_COMPARE(order, 0) : GB_COMPARE(a.length, b.length);
 }
+
+bool path_is_settable(GbBytes path)
+{
+    return bytes_start_with(path, bytes_of("/")) && path_depth(path) <= GB_MAX_PATH_DEPTH &&
+           path.length <= GB_MAX_CATALOG_PATH_BYTES;
+}

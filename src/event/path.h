@@ -31,3 +31,6 @@ bool path_is_inside(GbBytes path, GbBytes ancestor);
 
 /* The order in which jsonb prints: at each level, shorter keys first, then by bytes. */
 int path_compare(GbBytes a, GbBytes b);
+
+/* Whether a policy can name it. */
+bool path_is_settable(GbBytes path);

@@ -106,9 +106,7 @@ static const GbExpr *over_results(Planner *planner, const GbExpr *expr)
     if (expr->op == GB_OP_FIELD)
         planner->reads_ungrouped_field = true;
 
-    GbExpr *copy = ARENA_NEW(planner->arena, GbExpr);
-    *copy = *expr;
-    copy->operands = ARENA_ARRAY(planner->arena, const GbExpr *, expr->operand_count);
+    GbExpr *copy = expr_copy(planner->arena, expr);
     for (size_t i = 0; i < expr->operand_count; i++)
         copy->operands[i] = over_results(planner, expr->operands[i]);
     return copy;

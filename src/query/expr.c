@@ -145,6 +145,16 @@ const GbExpr *expr_truncate(GbArena *arena, const GbExpr *time, GbTimeUnit unit,
     return expr;
 }
 
+GbExpr *expr_copy(GbArena *arena, const GbExpr *expr)
+{
+    GbExpr *copy = ARENA_NEW(arena, GbExpr);
+    *copy = *expr;
+    copy->operands = ARENA_ARRAY(arena, const GbExpr *, expr->operand_count);
+    for (size_t i = 0; i < expr->operand_count; i++)
+        copy->operands[i] = expr->operands[i];
+    return copy;
+}
+
 bool expr_is_event_time(const GbExpr *expr)
 {
     return expr->op == GB_OP_FIELD && expr->field.reading == GB_READ_TIME &&

@@ -120,6 +120,9 @@ const GbExpr *expr_in(GbArena *arena, const GbExpr *value, const GbDatum *values
 const GbExpr *expr_match(GbArena *arena, const GbExpr *field, GbPattern pattern);
 const GbExpr *expr_truncate(GbArena *arena, const GbExpr *time, GbTimeUnit unit, GbZone zone);
 
+/* The node alone, with a list of its own in which to replace operands. */
+GbExpr *expr_copy(GbArena *arena, const GbExpr *expr);
+
 bool expr_is_event_time(const GbExpr *expr);
 
 bool op_is_comparison(GbOp op);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/json_text.h"
-#include "event/path.h"
 
 enum {
     /* Each takes as long as sealing the sample. The others get their turn in later advice. */
@@ -65,16 +64,10 @@ GbStoredField stored_field(const GbWorkload *workload, GbBytes path)
     return (GbStoredField){.path = path, .role = GB_FIELD_SPARSE};
 }
 
-bool is_settable(GbBytes path)
-{
-    return bytes_start_with(path, bytes_of("/")) && path_depth(path) <= GB_MAX_PATH_DEPTH &&
-           path.length <= GB_MAX_CATALOG_PATH_BYTES;
-}
-
 static void collect_tests(GbArena *arena, const GbExpr *filter, GbExprList *tests)
 {
     const GbField *field = atom_field(filter);
-    if (field && is_settable(field->path))
+    if (field && path_is_settable(field->path))
         ARRAY_PUSH(arena, tests, filter);
     for (size_t i = 0; op_is_connective(filter->op) && i < filter->operand_count; i++)
         collect_tests(arena, filter->operands[i], tests);

@@ -7,6 +7,7 @@
 
 #include "catalog/advice.h"
 #include "catalog/layout.h"
+#include "event/path.h"
 
 typedef enum {
     GB_AIM_SPEED,
@@ -59,9 +60,6 @@ GbStoredField stored_field(const GbWorkload *workload, GbBytes path);
 
 /* The tests of events' own fields in a query's filter. */
 GbExprList query_tests(GbArena *arena, const GbQuery *query);
-
-/* Whether a policy can name it. */
-bool is_settable(GbBytes path);
 
 /* By bytes and in place, as a policy keeps them. */
 GbPathList paths_sorted(GbPathList paths);

@@ -11,7 +11,7 @@ void propose_demotions(GbProposer *proposer)
     GbPathList paths = {0};
     for (size_t i = 0; workload->is_seasoned && i < workload->fields.count; i++) {
         const GbStoredField *field = &workload->fields.items[i];
-        if (field->is_column && !field->is_read && is_settable(field->path) &&
+        if (field->is_column && !field->is_read && path_is_settable(field->path) &&
             (double)field->occurrences < RARE_SHARE * (double)workload->row_count)
             ARRAY_PUSH(arena, &paths, field->path);
     }

@@ -42,7 +42,7 @@ void propose_fewer_synopses(GbProposer *proposer)
         bool has_filter = field->role == GB_FIELD_IDENTIFIER || field->role == GB_FIELD_TEXT;
         bool is_large =
             (double)field->synopsis_bytes >= LARGE_SHARE * (double)workload->stored_bytes;
-        if (has_filter && is_large && is_settable(field->path) && never_helps(proposer, field))
+        if (has_filter && is_large && path_is_settable(field->path) && never_helps(proposer, field))
             ARRAY_PUSH(arena, &paths, field->path);
     }
     if (paths.count == 0)

@@ -12,7 +12,7 @@ static GbPathList residual_fields(const GbProposer *proposer, const GbQuery *que
         /* A query that returns whole events reads the residual in any case. */
         if (path.length == 0)
             return (GbPathList){0};
-        if (is_settable(path) && !stored_field(proposer->workload, path).is_column &&
+        if (path_is_settable(path) && !stored_field(proposer->workload, path).is_column &&
             !paths_include(&paths, path))
             ARRAY_PUSH(proposer->arena, &paths, path);
     }

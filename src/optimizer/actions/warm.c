@@ -13,7 +13,7 @@ static void add_fields(GbArena *arena, GbPathList *paths, const GbQuery *query)
     GbFieldList fields = query_fields(arena, query);
     for (size_t i = 0; i < fields.count && paths->count < MAX_WARM_FIELDS; i++) {
         GbBytes path = fields.items[i].path;
-        if (is_settable(path) && !paths_include(paths, path))
+        if (path_is_settable(path) && !paths_include(paths, path))
             ARRAY_PUSH(arena, paths, path);
     }
 }

@@ -22,7 +22,7 @@ static bool stops_early(const GbQuery *query)
         return true;
 
     const GbExpr *key = query->order.items[0].value;
-    return key->op == GB_OP_FIELD && bytes_equal(key->field.path, bytes_of(GB_PATH_EVENT_TIME));
+    return expr_is_event_time(key);
 }
 
 uint64 spread_threshold(const GbQuery *query, double partial_groups, size_t worker_count)

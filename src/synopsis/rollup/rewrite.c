@@ -27,21 +27,9 @@ static const GbExpr *input(GbCellRewrite *rewrite, GbType type, GbCellInput want
     return expr_column(rewrite->arena, type, number);
 }
 
-static GbExpr *copy_with_own_operands(GbArena *arena, const GbExpr *expr)
-{
-    GbExpr *copy = ARENA_NEW(arena, GbExpr);
-    *copy = *expr;
-    copy->operands = ARENA_ARRAY(arena, const GbExpr *, expr->operand_count);
-    for (size_t i = 0; i < expr->operand_count; i++)
-        copy->operands[i] = expr->operands[i];
-    return copy;
-}
-
 static bool may_learn(const GbCellRewrite *rewrite, GbBytes path, size_t known)
 {
-    return rewrite->learns && known < GB_MAX_ROLLUP_FIELDS &&
-           bytes_start_with(path, bytes_of("/")) && path_depth(path) <= GB_MAX_PATH_DEPTH &&
-           path.length <= GB_MAX_CATALOG_PATH_BYTES;
+    return rewrite->learns && known < GB_MAX_ROLLUP_FIELDS && path_is_settable(path);
 }
 
 static const GbExpr *rewrite_dimension(GbCellRewrite *rewrite, const GbExpr *expr)
@@ -72,7 +60,7 @@ static bool is_time_use(const GbExpr *expr)
 static const GbExpr *rewrite_time_use(GbCellRewrite *rewrite, const GbExpr *expr)
 {
     ARRAY_PUSH(rewrite->arena, &rewrite->time_uses, expr);
-    GbExpr *copy = copy_with_own_operands(rewrite->arena, expr);
+    GbExpr *copy = expr_copy(rewrite->arena, expr);
     copy->operands[0] = input(rewrite, GB_TYPE_TIME, (GbCellInput){.kind = GB_INPUT_TIME});
     if (expr->operands[0]->op == GB_OP_TIME_MICROS)
         copy->operands[0] =
@@ -88,7 +76,7 @@ static const GbExpr *rewrite_shared(GbCellRewrite *rewrite, const GbExpr *expr)
     if (is_time_use(expr))
         return rewrite_time_use(rewrite, expr);
 
-    GbExpr *copy = copy_with_own_operands(rewrite->arena, expr);
+    GbExpr *copy = expr_copy(rewrite->arena, expr);
     for (size_t i = 0; i < expr->operand_count && !rewrite->failed; i++)
         copy->operands[i] = rewrite_shared(rewrite, expr->operands[i]);
     return copy;
@@ -133,7 +121,7 @@ static const GbExpr *rewrite_figure(GbCellRewrite *rewrite, const GbExpr *expr, 
         return measure;
 
     if (expr->op == GB_OP_CASE) {
-        GbExpr *copy = copy_with_own_operands(rewrite->arena, expr);
+        GbExpr *copy = expr_copy(rewrite->arena, expr);
         for (size_t i = 0; i < expr->operand_count; i++) {
             bool is_condition = i % 2 == 0 && i + 1 < expr->operand_count;
             copy->operands[i] = is_condition ? rewrite_shared(rewrite, expr->operands[i])
