@@ -32,7 +32,7 @@ CREATE TABLE gobble.instance (
     is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
     -- Part of every object key, so that two catalogs never write the same object.
     epoch text NOT NULL DEFAULT left(gen_random_uuid()::text, 8),
-    -- The rest about epochs is for epochs.sql.
+    -- The rest about epochs is for sql/recovery/epochs.sql.
     home text,
     inherited_epochs text[] NOT NULL DEFAULT '{}',
     adopted_epochs text[] NOT NULL DEFAULT '{}',

@@ -1,4 +1,7 @@
-/* Applying actions and rolling them back: sql/actions.sql and sql/relayout.sql explain it. */
+/*
+ * Applying actions and rolling them back: sql/optimizer/actions.sql and sql/optimizer/relayout.sql
+ * explain it.
+ */
 #pragma once
 
 #include "catalog/seals.h"

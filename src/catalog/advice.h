@@ -1,4 +1,4 @@
-/* What the optimizer reads and writes, which sql/advice.sql explains. */
+/* What the optimizer reads and writes, which sql/optimizer/advice.sql explains. */
 #pragma once
 
 #include "catalog/actions.h"

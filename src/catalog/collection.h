@@ -1,4 +1,7 @@
-/* What is to be deleted, and the catalog's own housekeeping: sql/collection.sql explains it. */
+/*
+ * What is to be deleted, and the catalog's own housekeeping: sql/lifecycle/collection.sql explains
+ * it.
+ */
 #pragma once
 
 #include "catalog/connection.h"

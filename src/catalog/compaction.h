@@ -1,4 +1,6 @@
-/* The steps of a compaction, which sql/compaction.sql explains. It builds as a seal does. */
+/*
+ * The steps of a compaction, which sql/lifecycle/compaction.sql explains. It builds as a seal does.
+ */
 #pragma once
 
 #include "catalog/seals.h"

@@ -3,7 +3,7 @@
 
 #include "catalog/connection.h"
 
-/* Zeroed, nothing is loaded. sql/files.sql explains the members. */
+/* Zeroed, nothing is loaded. sql/ingest/files.sql explains the members. */
 typedef struct {
     uint64_t length;
     uint64_t hash;

@@ -1,4 +1,6 @@
-/* The steps of journaling a dataset, which sql/journal.sql explains. Its entries are opaque here.
+/*
+ * The steps of journaling a dataset, which sql/recovery/journal.sql explains. Its entries are
+ * opaque here.
  */
 #pragma once
 

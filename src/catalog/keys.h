@@ -1,4 +1,4 @@
-/* API keys: sql/keys.sql explains them. */
+/* API keys: sql/tenants/keys.sql explains them. */
 #pragma once
 
 #include "catalog/connection.h"

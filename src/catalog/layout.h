@@ -1,4 +1,4 @@
-/* All that a policy says about how segments are built. sql/layout.sql explains changes. */
+/* All that a policy says about how segments are built. sql/datasets/layout.sql explains changes. */
 #pragma once
 
 #include "catalog/connection.h"

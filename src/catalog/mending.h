@@ -1,4 +1,6 @@
-/* Work on one segment at a time: sql/mending.sql and sql/purge.sql explain it. */
+/*
+ * Work on one segment at a time: sql/lifecycle/mending.sql and sql/lifecycle/purge.sql explain it.
+ */
 #pragma once
 
 #include "catalog/seals.h"

@@ -1,4 +1,4 @@
-/* Read plans, as the tenant: sql/read_plans.sql explains them. */
+/* Read plans, as the tenant: sql/query/read_plans.sql explains them. */
 #pragma once
 
 #include "catalog/connection.h"

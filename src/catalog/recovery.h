@@ -1,4 +1,7 @@
-/* Rebuilding datasets from the journal, as the administrator: sql/recovery.sql explains it. */
+/*
+ * Rebuilding datasets from the journal, as the administrator: sql/recovery/recovery.sql explains
+ * it.
+ */
 #pragma once
 
 #include "catalog/connection.h"

@@ -1,4 +1,6 @@
-/* The steps of a seal, which sql/sealing.sql explains. A claim ends with its connection. */
+/*
+ * The steps of a seal, which sql/lifecycle/sealing.sql explains. A claim ends with its connection.
+ */
 #pragma once
 
 #include "catalog/batches.h"

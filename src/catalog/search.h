@@ -1,4 +1,4 @@
-/* Searching, following and explaining, under a tenant's login. See sql/search_*.sql. */
+/* Searching, following and explaining, under a tenant's login. See sql/search/. */
 #pragma once
 
 #include "catalog/connection.h"

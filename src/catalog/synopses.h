@@ -1,4 +1,7 @@
-/* Reports on the synopses that a build chose, and groups: sql/synopsis.sql and sql/groups.sql. */
+/*
+ * Reports on the synopses that a build chose, and groups: sql/datasets/synopsis.sql and
+ * sql/lifecycle/groups.sql.
+ */
 #pragma once
 
 #include "catalog/connection.h"

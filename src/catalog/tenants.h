@@ -14,7 +14,7 @@ bool catalog_find_tenant(GbCatalog *first, GbArena *arena, const char *name, GbT
                          GbError *error);
 bool catalog_create_tenant(GbCatalog *first, const char *name, GbError *error);
 
-/* The steps of sql/tenant_databases.sql. The first also creates the database. */
+/* The steps of sql/tenants/tenant_databases.sql. The first also creates the database. */
 bool catalog_reserve_database(GbCatalog *first, GbArena *arena, const char *name, GbTenant *tenant,
                               GbError *error);
 bool catalog_move_in(GbCatalog *own, const char *name, const GbTenant *tenant, GbError *error);

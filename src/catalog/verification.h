@@ -1,4 +1,7 @@
-/* What the catalog says that the store holds, as the keeper: sql/verification.sql explains it. */
+/*
+ * What the catalog says that the store holds, as the keeper: sql/lifecycle/verification.sql
+ * explains it.
+ */
 #pragma once
 
 #include "catalog/compaction.h"

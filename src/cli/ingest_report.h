@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/progress.h"
-#include "ingest/file_load.h"
+#include "ingest/files/file_load.h"
 
 typedef struct {
     const char *name;

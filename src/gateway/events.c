@@ -5,8 +5,8 @@
 #include "common/json_text.h"
 #include "gateway/routes.h"
 #include "gateway/upload.h"
-#include "ingest/encoding.h"
-#include "ingest/msgpack.h"
+#include "ingest/formats/msgpack/msgpack.h"
+#include "ingest/sources/encoding.h"
 
 static void append_warning(GbBuffer *out, const char *warning)
 {

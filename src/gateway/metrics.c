@@ -1,4 +1,4 @@
-/* GET /metrics, in Prometheus's text format. sql/metrics.sql says what a key may see. */
+/* GET /metrics, in Prometheus's text format. sql/monitoring/metrics.sql says what a key may see. */
 #include "catalog/status.h"
 #include "gateway/routes.h"
 

@@ -3,10 +3,10 @@
 
 #include "gateway/routes.h"
 #include "gateway/upload.h"
-#include "ingest/encoding.h"
-#include "ingest/otlp/frames.h"
-#include "ingest/otlp/mapping.h"
-#include "ingest/otlp/response.h"
+#include "ingest/formats/otlp/frames.h"
+#include "ingest/formats/otlp/mapping.h"
+#include "ingest/formats/otlp/response.h"
+#include "ingest/sources/encoding.h"
 
 #define JSON_TYPE "application/json"
 

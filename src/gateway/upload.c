@@ -5,7 +5,7 @@
 #include "common/clock.h"
 #include "common/parallel.h"
 #include "common/priority.h"
-#include "ingest/decompress.h"
+#include "ingest/sources/decompress.h"
 
 enum {
     MAX_KEY_LENGTH = 255,

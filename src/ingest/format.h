@@ -8,7 +8,7 @@
 
 #include "common/cursor.h"
 #include "event/parse.h"
-#include "ingest/source.h"
+#include "ingest/sources/source.h"
 
 typedef struct {
     GbBytes text;      /* of an oversized record, only enough to show that it is */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ingest/bookmark.h"
+#include "ingest/sources/bookmark.h"
 #include "ingest/summary.h"
 #include "ingest/writer.h"
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "ingest/decompress.h"
-#include "ingest/encoding.h"
+#include "ingest/sources/decompress.h"
+#include "ingest/sources/encoding.h"
 
 #define BATCH_BYTES (4 * GB_MIB)
 #define NO_TIME (1U << GB_WARNING_NO_TIME)

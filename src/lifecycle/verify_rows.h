@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/verification.h"
-#include "lifecycle/sealed_rows.h"
+#include "lifecycle/building/sealed_rows.h"
 
 /* Gives their ids in the arena. Returns NULL, or the first thing that is wrong. */
 const char *verify_rows(GbArena *arena, const GbSealedRows *sealed, const GbSegmentClaims *claims,

@@ -6,7 +6,7 @@
  *   choose    those that help enough, harm no query, and fit together and in the storage allowed
  *   describe  each in a sentence, with its figures
  *
- * It changes nothing itself: sql/actions.sql applies and rolls back.
+ * It changes nothing itself: sql/optimizer/actions.sql applies and rolls back.
  */
 #pragma once
 

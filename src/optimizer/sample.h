@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "lifecycle/relayout_plan.h"
-#include "lifecycle/sealed_rows.h"
+#include "lifecycle/building/relayout_plan.h"
+#include "lifecycle/building/sealed_rows.h"
 #include "query/predicate.h"
 
 typedef struct {

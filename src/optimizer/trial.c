@@ -3,7 +3,7 @@
 #include "common/limits.h"
 #include "executor/scan/rolled.h"
 #include "executor/scan/scan.h"
-#include "lifecycle/build.h"
+#include "lifecycle/building/build.h"
 
 #define DECODED_BYTES (64 * GB_MIB)
 

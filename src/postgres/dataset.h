@@ -1,6 +1,6 @@
 /*
- * A dataset in the catalog, through the functions of sql/scan.sql. They run as the owner of its
- * table, as PostgreSQL has checked the user's rights on that, and reading writes nothing.
+ * A dataset in the catalog, through the functions of sql/query/scan.sql. They run as the owner of
+ * its table, as PostgreSQL has checked the user's rights on that, and reading writes nothing.
  */
 #pragma once
 

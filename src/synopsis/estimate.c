@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "event/path.h"
-#include "synopsis/dictionary.h"
+#include "synopsis/kinds/dictionary.h"
 
 /* Guesses where the summaries say nothing, after PostgreSQL's own. */
 #define SEARCH_SHARE 0.005

@@ -2,7 +2,7 @@
 
 #include "event/path.h"
 #include "synopsis/bits.h"
-#include "synopsis/sparse.h"
+#include "synopsis/kinds/sparse.h"
 
 enum {
     /* Of summaries and all that they point to. A new kind needs only a new tag. */

@@ -4,7 +4,7 @@
 
 #include "store/driver.h"
 #include "synopsis/bits.h"
-#include "synopsis/group.h"
+#include "synopsis/kinds/group.h"
 
 #define OBJECT_HEADER "GBSG\x01"
 

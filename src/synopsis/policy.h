@@ -1,8 +1,8 @@
 /* The synopsis policy: from a field's profile to its role, and from that to its synopses. */
 #pragma once
 
+#include "synopsis/kinds/rollup/rollup.h"
 #include "synopsis/profile.h"
-#include "synopsis/rollup/rollup.h"
 
 typedef enum {
     GB_FIELD_TIMESTAMP, /* a time, or any number that rises with it */

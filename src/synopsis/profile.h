@@ -2,7 +2,7 @@
 #pragma once
 
 #include "synopsis/bounds.h"
-#include "synopsis/sketch.h"
+#include "synopsis/kinds/sketch.h"
 #include "synopsis/tally.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "synopsis/dictionary.h"
-#include "synopsis/sparse.h"
+#include "synopsis/kinds/dictionary.h"
+#include "synopsis/kinds/sparse.h"
 
 typedef struct {
     GbArena *arena;

@@ -1,5 +1,5 @@
 /* Tables: their layout, rows and cells. The first byte picks the size of a chunk. */
-#include "ingest/csv.h"
+#include "ingest/formats/csv/csv.h"
 
 #include "event/number.h"
 #include "fuzz.h"

@@ -1,5 +1,5 @@
 /* MessagePack to NDJSON. */
-#include "ingest/msgpack.h"
+#include "ingest/formats/msgpack/msgpack.h"
 
 #include "fuzz.h"
 #include "ingest/format.h"

@@ -1,7 +1,7 @@
 /* OTLP in a gRPC frame or as a file of JSON. The first byte picks which, and the signal. */
 #include "fuzz.h"
 #include "gateway/grpc/framing.h"
-#include "ingest/otlp/file.h"
+#include "ingest/formats/otlp/file.h"
 #include "reading.h"
 
 static GbSource *from_grpc(GbArena *arena, GbOtlpSignal signal, GbLimits limits, GbBytes data)

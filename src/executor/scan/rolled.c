@@ -5,7 +5,7 @@
 #include "executor/scan/condense.h"
 #include "query/bucket.h"
 #include "segment/vector.h"
-#include "synopsis/rollup/rewrite.h"
+#include "synopsis/kinds/rollup/rewrite.h"
 
 /* A plan's expressions, over cells. */
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include "executor/compute/evaluate.h"
 #include "executor/job.h"
-#include "synopsis/rollup/cells.h"
+#include "synopsis/kinds/rollup/cells.h"
 
 /* Whether a segment of the job's task has a rollup for its query. */
 bool rollups_may_serve(const GbJob *job);

@@ -6,7 +6,7 @@
 #include "common/clock.h"
 #include "gateway/grpc/call.h"
 #include "gateway/grpc/framing.h"
-#include "ingest/otlp/response.h"
+#include "ingest/formats/otlp/response.h"
 
 enum {
     MAX_STREAMS = 32,

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "common/clock.h"
-#include "synopsis/rollup/rewrite.h"
+#include "synopsis/kinds/rollup/rewrite.h"
 
 enum {
     MAX_ROLLUPS = 16, /* in a policy */

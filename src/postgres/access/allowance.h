@@ -1,4 +1,7 @@
-/* Whose dataset a query reads, and what that tenant's quotas (sql/quotas.sql) allow the query. */
+/*
+ * Whose dataset a query reads, and what that tenant's quotas (sql/tenants/quotas.sql) allow the
+ * query.
+ */
 #pragma once
 
 #include "postgres/dataset.h"

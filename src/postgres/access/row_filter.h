@@ -1,6 +1,7 @@
 /*
- * Row filters (sql/row_filters.sql). The planner makes them the first conditions of a scan, so they
- * hold under whatever is pushed down after them, and no code of the user's sees a hidden row.
+ * Row filters (sql/tenants/row_filters.sql). The planner makes them the first conditions of a scan,
+ * so they hold under whatever is pushed down after them, and no code of the user's sees a hidden
+ * row.
  *
  * A role's filter applies if that role, or a member of it, is the session's login, the current
  * role, or the owner of the view that names the dataset. So neither SET ROLE nor a view gets around

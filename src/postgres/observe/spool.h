@@ -1,7 +1,7 @@
 /*
- * Lines of JSON on their way to the query log and the audit log (sql/query_log.sql). Adding one is
- * no part of any transaction, and writes nothing to disk. A restart of the server loses what the
- * keeper has not taken yet.
+ * Lines of JSON on their way to the query log and the audit log (sql/monitoring/query_log.sql).
+ * Adding one is no part of any transaction, and writes nothing to disk. A restart of the server
+ * loses what the keeper has not taken yet.
  */
 #pragma once
 

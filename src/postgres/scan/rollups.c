@@ -2,7 +2,7 @@
 
 #include <nodes/value.h>
 
-#include "synopsis/rollup/rollup.h"
+#include "synopsis/kinds/rollup/rollup.h"
 
 enum {
     NEWEST_SEGMENTS = 32,

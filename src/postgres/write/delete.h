@@ -1,6 +1,6 @@
 /*
  * The callbacks for DELETE. An ordinary scan finds the rows, and their ids and times are recorded
- * through sql/deletes.sql. No batch or segment is touched or locked.
+ * through sql/lifecycle/deletes.sql. No batch or segment is touched or locked.
  */
 #pragma once
 

@@ -1,8 +1,8 @@
 #include "../unit.h"
 
 #include "common/random.h"
-#include "lifecycle/merge_plan.h"
-#include "lifecycle/order.h"
+#include "lifecycle/building/merge_plan.h"
+#include "lifecycle/building/order.h"
 
 static const GbMergePolicy automatic = {1000, 1000000, 8, false, 0};
 static const GbMergePolicy requested = {1000, 1000000, 8, true, 0};

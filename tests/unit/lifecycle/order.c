@@ -2,7 +2,7 @@
 
 #include "common/clock.h"
 #include "common/random.h"
-#include "lifecycle/order.h"
+#include "lifecycle/building/order.h"
 
 #define YEAR (366 * GB_DAY)
 

@@ -1,6 +1,6 @@
 /* The stored forms. If one of these fails, the format has changed and needs a new version. */
 #include "atoms.h"
-#include "synopsis/fold.h"
+#include "synopsis/filters/fold.h"
 #include "synopsis/merge.h"
 
 static const char events[] =

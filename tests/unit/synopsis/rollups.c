@@ -2,7 +2,7 @@
 #include <zstd.h>
 
 #include "atoms.h"
-#include "synopsis/rollup/cells.h"
+#include "synopsis/kinds/rollup/cells.h"
 
 static const char events[] = "{\"s\":\"ok\",\"n\":3}\n{\"s\":\"ok\",\"n\":-1}\n{\"n\":\"x\"}\n"
                              "{\"s\":1.50,\"n\":7}\n";
