@@ -53,6 +53,12 @@ static inline uint8_t cursor_u8(GbCursor *cursor)
     return (uint8_t)cursor_take(cursor, 1).data[0];
 }
 
+/* Takes the next byte only if it is this one, which must not be NUL. */
+static inline bool cursor_take_if(GbCursor *cursor, char byte)
+{
+    return cursor->left > 0 && *cursor->next == byte && cursor_u8(cursor);
+}
+
 static inline uint64_t cursor_varint(GbCursor *cursor)
 {
     uint64_t value = 0;

@@ -13,6 +13,7 @@ core_sources += files(
   'log.c',
   'lru.c',
   'parallel.c',
+  'plain_text.c',
   'priority.c',
   'quantity.c',
   'random.c',

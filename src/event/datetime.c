@@ -22,11 +22,6 @@ static const struct {
     {"ADT", -180}, {"NST", -210},  {"NDT", -150},  {"BRT", -180},
 };
 
-static bool take_if(GbCursor *cursor, char byte)
-{
-    return cursor->left > 0 && *cursor->next == byte && cursor_u8(cursor);
-}
-
 static bool digit_is_next(const GbCursor *cursor)
 {
     return cursor->left > 0 && (unsigned)(*cursor->next - '0') <= 9;
@@ -87,14 +82,14 @@ static GbTimeZone take_zone_name(GbCursor *cursor)
 
 GbTimeZone datetime_take_zone(GbCursor *cursor)
 {
-    GbTimeZone zone = {.form = GB_ZONE_FORM_HOURS, .is_west = take_if(cursor, '-')};
-    if (!zone.is_west && !take_if(cursor, '+'))
+    GbTimeZone zone = {.form = GB_ZONE_FORM_HOURS, .is_west = cursor_take_if(cursor, '-')};
+    if (!zone.is_west && !cursor_take_if(cursor, '+'))
         return take_zone_name(cursor);
 
     /* The hours may lack their zero, as in UTC+2 and +5:30. */
     bool has_one_digit = digit_is_next(cursor) && (cursor->left == 1 || cursor->next[1] == ':');
     int hours = has_one_digit ? cursor_u8(cursor) - '0' : take_two_digits(cursor);
-    if (take_if(cursor, ':'))
+    if (cursor_take_if(cursor, ':'))
         zone.form = GB_ZONE_FORM_COLON;
     else if (digit_is_next(cursor))
         zone.form = GB_ZONE_FORM_COMPACT;
@@ -135,10 +130,10 @@ static GbDate take_date(GbCursor *cursor)
     GbDate date = {.year = take_two_digits(cursor) * 100};
     date.year += take_two_digits(cursor);
 
-    bool has_dashes = take_if(cursor, '-');
-    bool has_slashes = !has_dashes && take_if(cursor, '/');
+    bool has_dashes = cursor_take_if(cursor, '-');
+    bool has_slashes = !has_dashes && cursor_take_if(cursor, '/');
     date.month = take_two_digits(cursor);
-    if ((has_dashes || has_slashes) && !take_if(cursor, has_dashes ? '-' : '/'))
+    if ((has_dashes || has_slashes) && !cursor_take_if(cursor, has_dashes ? '-' : '/'))
         cursor_fail(cursor);
 
     date.day = take_two_digits(cursor);
@@ -148,9 +143,9 @@ static GbDate take_date(GbCursor *cursor)
 /* After an offset, Go writes the zone's abbreviation, and Java its name in brackets. */
 static void skip_zone_remark(GbCursor *cursor)
 {
-    if (take_if(cursor, '[') && cursor->left > 0 && cursor->next[cursor->left - 1] == ']')
+    if (cursor_take_if(cursor, '[') && cursor->left > 0 && cursor->next[cursor->left - 1] == ']')
         cursor_take(cursor, cursor->left);
-    else if (take_if(cursor, ' '))
+    else if (cursor_take_if(cursor, ' '))
         datetime_take_letters(cursor);
 }
 
@@ -158,21 +153,21 @@ bool datetime_parse(GbBytes text, GbDateTime *datetime)
 {
     GbCursor cursor = cursor_over(text);
     GbDate date = take_date(&cursor);
-    *datetime = (GbDateTime){.has_space = take_if(&cursor, ' ')};
+    *datetime = (GbDateTime){.has_space = cursor_take_if(&cursor, ' ')};
 
     int hour = 0;
     int minute = 0;
     int second = 0;
     int64_t fraction = 0;
-    if (datetime->has_space || take_if(&cursor, 'T') || take_if(&cursor, 't')) {
+    if (datetime->has_space || cursor_take_if(&cursor, 'T') || cursor_take_if(&cursor, 't')) {
         hour = take_two_digits(&cursor);
-        take_if(&cursor, ':');
+        cursor_take_if(&cursor, ':');
         minute = take_two_digits(&cursor);
 
-        if (take_if(&cursor, ':') || digit_is_next(&cursor)) {
+        if (cursor_take_if(&cursor, ':') || digit_is_next(&cursor)) {
             second = take_two_digits(&cursor);
-            datetime->has_comma = take_if(&cursor, ',');
-            if (datetime->has_comma || take_if(&cursor, '.')) {
+            datetime->has_comma = cursor_take_if(&cursor, ',');
+            if (datetime->has_comma || cursor_take_if(&cursor, '.')) {
                 size_t before = cursor.left;
                 fraction = datetime_take_fraction(&cursor);
                 datetime->fraction_digits = (unsigned)(before - cursor.left);
@@ -180,7 +175,7 @@ bool datetime_parse(GbBytes text, GbDateTime *datetime)
         }
 
         if (cursor.left > 0) {
-            bool follows_space = take_if(&cursor, ' ');
+            bool follows_space = cursor_take_if(&cursor, ' ');
             datetime->zone = datetime_take_zone(&cursor);
             datetime->zone.follows_space = follows_space;
             skip_zone_remark(&cursor);

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "catalog/login.h"
+#include "common/plain_text.h"
 
 GbSession *key_session_open(GbRequest *request, GbError *error)
 {
@@ -24,7 +25,7 @@ GbSession *key_session_open(GbRequest *request, GbError *error)
 GbBytes key_session_body(const GbRequest *request)
 {
     GbBytes body = request->body;
-    GbBytes mark = bytes_of("\xef\xbb\xbf");
+    GbBytes mark = bytes_of(GB_BYTE_ORDER_MARK);
     if (!bytes_start_with(body, mark))
         return body;
     return (GbBytes){body.data + mark.length, body.length - mark.length};

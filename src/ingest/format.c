@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "common/plain_text.h"
 
 #define MAX_DETECTION_BYTES (64 * GB_KIB)
 
@@ -117,8 +117,8 @@ void cutter_skip_space(GbCutter *cutter)
         char next = *rest->next;
         if (next == ' ' || next == '\t' || next == '\r' || next == '\n')
             cutter->line += cursor_u8(rest) == '\n';
-        else if (bytes_start_with((GbBytes){rest->next, rest->left}, bytes_of(BYTE_ORDER_MARK)))
-            cursor_take(rest, strlen(BYTE_ORDER_MARK));
+        else if (bytes_start_with((GbBytes){rest->next, rest->left}, bytes_of(GB_BYTE_ORDER_MARK)))
+            cursor_take(rest, strlen(GB_BYTE_ORDER_MARK));
         else
             break;
     }

@@ -7,6 +7,7 @@
 #include "catalog/login.h"
 #include "common/address.h"
 #include "common/clock.h"
+#include "common/plain_text.h"
 #include "common/quantity.h"
 #include "instance/files.h"
 
@@ -138,17 +139,9 @@ bool settings_set(GbArena *arena, GbSettings *settings, GbSetting setting, const
     return true;
 }
 
-static char *trim(char *text)
-{
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        text[--length] = '\0';
-    return text + strspn(text, " \t");
-}
-
 static bool parse_line(GbArena *arena, GbSettings *settings, char *line, GbError *error)
 {
-    const char *name = trim(strsep(&line, "="));
+    const char *name = plain_text_trim(strsep(&line, "="));
     if (name[0] == '#' || (name[0] == '\0' && !line))
         return true;
     if (!line)
@@ -156,7 +149,7 @@ static bool parse_line(GbArena *arena, GbSettings *settings, char *line, GbError
 
     for (GbSetting setting = 0; setting < GB_SETTING_COUNT; setting++) {
         if (strcmp(name, setting_table[setting].name) == 0)
-            return settings_set(arena, settings, setting, trim(line), error);
+            return settings_set(arena, settings, setting, plain_text_trim(line), error);
     }
     return error_set(error, GB_ERROR_INVALID, "there is no setting \"%s\"", name);
 }

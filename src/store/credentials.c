@@ -5,26 +5,17 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "common/plain_text.h"
 #include "store/variable.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static char *trim(char *text)
-{
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        text[--length] = '\0';
-    return text + strspn(text, " \t");
-}
 
 static void read_setting(GbArena *arena, char *line, GbCredentials *credentials)
 {
-    const char *name = trim(strsep(&line, "="));
+    const char *name = plain_text_trim(strsep(&line, "="));
     if (!line)
         return;
 
     /* No key holds a space, so what follows one is a comment. */
-    char *value = trim(line);
+    char *value = plain_text_trim(line);
     value[strcspn(value, " \t")] = '\0';
     if (value[0] == '\0')
         return;
@@ -43,11 +34,11 @@ static void read_profile(GbArena *arena, FILE *file, const char *profile, GbCred
     size_t capacity = 0;
     bool inside = false;
     while (getline(&buffer, &capacity, file) >= 0) {
-        bool is_marked = bytes_start_with(bytes_of(buffer), bytes_of(BYTE_ORDER_MARK));
-        char *line = trim(is_marked ? buffer + strlen(BYTE_ORDER_MARK) : buffer);
+        bool is_marked = bytes_start_with(bytes_of(buffer), bytes_of(GB_BYTE_ORDER_MARK));
+        char *line = plain_text_trim(is_marked ? buffer + strlen(GB_BYTE_ORDER_MARK) : buffer);
         if (line[0] == '[') {
             line[strcspn(line, "]")] = '\0';
-            inside = strcmp(trim(line + 1), profile) == 0;
+            inside = strcmp(plain_text_trim(line + 1), profile) == 0;
         } else if (inside) {
             read_setting(arena, line, found);
         }

@@ -17,11 +17,6 @@ static bool is_space(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-static bool take_if(GbCursor *line, char byte)
-{
-    return line->left > 0 && *line->next == byte && cursor_u8(line);
-}
-
 static GbBytes take_word(GbCursor *line, bool ends_at_equals)
 {
     size_t length = 0;
@@ -51,8 +46,8 @@ static bool next_pair(GbCursor *line, Pair *pair)
         return false;
 
     *pair = (Pair){.key = take_word(line, true)};
-    pair->has_value = take_if(line, '=');
-    pair->is_quoted = pair->has_value && take_if(line, '"');
+    pair->has_value = cursor_take_if(line, '=');
+    pair->is_quoted = pair->has_value && cursor_take_if(line, '"');
     if (pair->has_value)
         pair->value = pair->is_quoted ? take_quoted(line) : take_word(line, false);
     return true;
@@ -93,9 +88,9 @@ static bool cut(GbCutter *cutter, GbRecord *record)
 /* The length of the JSON escape that the text starts with, or 0. */
 static size_t measure_escape(GbCursor text)
 {
-    if (!take_if(&text, '\\') || text.left == 0)
+    if (!cursor_take_if(&text, '\\') || text.left == 0)
         return 0;
-    if (!take_if(&text, 'u'))
+    if (!cursor_take_if(&text, 'u'))
         return *text.next != '\0' && strchr("\"\\bfnrt", *text.next) ? 2 : 0;
 
     for (size_t i = 0; i < 4; i++) {

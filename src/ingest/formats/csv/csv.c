@@ -1,9 +1,9 @@
 #include "ingest/formats/csv/csv.h"
 
+#include "common/plain_text.h"
 #include "ingest/formats/csv/columns.h"
 #include "ingest/formats/csv/time.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 /* Every event repeats the names, so a chunk has only as many rows as keep them below this. */
 #define MAX_CHUNK_KEY_BYTES (16 * GB_MIB)
 
@@ -51,7 +51,8 @@ static bool pass_long_line(GbCutter *cutter, GbCsvTable *table)
 /* Files that were joined repeat their header, and its byte-order mark. */
 static bool is_header(const GbCsvLayout *layout, GbBytes text)
 {
-    size_t mark = bytes_start_with(text, bytes_of(BYTE_ORDER_MARK)) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t mark =
+        bytes_start_with(text, bytes_of(GB_BYTE_ORDER_MARK)) ? strlen(GB_BYTE_ORDER_MARK) : 0;
     return layout->min_width > 1 &&
            bytes_equal((GbBytes){text.data + mark, text.length - mark}, layout->header);
 }

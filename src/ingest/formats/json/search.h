@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#include "common/bytes.h"
+#include "common/cursor.h"
 
 enum {
     GB_NO_SUSPECT = 0,
@@ -29,6 +29,9 @@ typedef struct {
 
 /* Sets *end and returns true if the value ends in the text. If not, *end is its first suspect. */
 bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end);
+
+/* Skips white space, and then takes the token if it comes next. */
+bool json_take_token(GbCursor *cursor, const char *token);
 
 static inline bool json_is_blank(char byte)
 {

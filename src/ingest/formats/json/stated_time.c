@@ -10,22 +10,11 @@ void stated_time_append(GbBuffer *out, const char *time, const char *object)
     buffer_append_string(out, members);
 }
 
-static bool take_text(GbCursor *cursor, const char *text)
-{
-    while (cursor->left > 0 && (json_is_blank(*cursor->next) || *cursor->next == '\n'))
-        cursor_u8(cursor);
-    if (!bytes_start_with((GbBytes){cursor->next, cursor->left}, bytes_of(text)))
-        return false;
-
-    cursor_take(cursor, strlen(text));
-    return true;
-}
-
 /* Leaves the cursor at the next member, or at the closing brace. */
 static bool take_time(GbCursor *object, int64_t *time)
 {
-    if (!take_text(object, "{") || !take_text(object, "\"" GB_STATED_TIME_KEY "\"") ||
-        !take_text(object, ":") || !take_text(object, "\""))
+    if (!json_take_token(object, "{") || !json_take_token(object, "\"" GB_STATED_TIME_KEY "\"") ||
+        !json_take_token(object, ":") || !json_take_token(object, "\""))
         return false;
 
     const char *end = memchr(object->next, '"', object->left);
@@ -34,8 +23,8 @@ static bool take_time(GbCursor *object, int64_t *time)
 
     GbBytes written = cursor_take(object, (size_t)(end - object->next));
     cursor_u8(object);
-    bool has_comma = take_text(object, ",");
-    bool is_last = take_text(&(GbCursor){.next = object->next, .left = object->left}, "}");
+    bool has_comma = json_take_token(object, ",");
+    bool is_last = json_take_token(&(GbCursor){.next = object->next, .left = object->left}, "}");
     return has_comma != is_last && timestamp_read(value_of_text(GB_VALUE_STRING, written),
                                                   &(GbTimeRules){0}, time) == GB_TIME_READ;
 }

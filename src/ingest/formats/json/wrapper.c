@@ -17,26 +17,18 @@ typedef struct {
     GbCursor value; /* runs on past the value's end */
 } Member;
 
-/* Skips white space, and then takes the next byte if it is this one. */
-static bool take_token(GbCursor *cursor, char token)
-{
-    while (cursor->left > 0 && (json_is_blank(*cursor->next) || *cursor->next == '\n'))
-        cursor_u8(cursor);
-    return cursor->left > 0 && *cursor->next == token && cursor_u8(cursor);
-}
-
 /* Starts after the object's {. False at its end, or where it is broken or cut off. */
 static bool next_member(GbCursor *object, Member *member)
 {
-    take_token(object, ',');
-    if (!take_token(object, '"'))
+    json_take_token(object, ",");
+    if (!json_take_token(object, "\""))
         return false;
 
     size_t length = 0;
     while (length < object->left && object->next[length] != '"')
         length += object->next[length] == '\\' ? 2 : 1;
     member->key = cursor_take(object, length);
-    if (!take_token(object, '"') || !take_token(object, ':'))
+    if (!json_take_token(object, "\"") || !json_take_token(object, ":"))
         return false;
 
     size_t end = 0;
@@ -54,10 +46,10 @@ static const char *find_array(GbCursor object, GbBytes path, size_t *depth)
     while (next_member(&object, &member)) {
         size_t length = member.key.length;
         if (bytes_equal(member.key, path))
-            return take_token(&member.value, '[') ? member.value.next - 1 : NULL;
+            return json_take_token(&member.value, "[") ? member.value.next - 1 : NULL;
 
         if (path.length > length && bytes_start_with(path, member.key) &&
-            path.data[length] == '.' && take_token(&member.value, '{')) {
+            path.data[length] == '.' && json_take_token(&member.value, "{")) {
             GbBytes rest = {path.data + length + 1, path.length - length - 1};
             return find_array(member.value, rest, depth);
         }
@@ -70,7 +62,7 @@ bool wrapper_find(GbBytes object, const char *key, GbWrapper *wrapper)
     GbCursor cursor = cursor_over(object);
     *wrapper = (GbWrapper){0};
     const char *array =
-        take_token(&cursor, '{') ? find_array(cursor, bytes_of(key), &wrapper->depth) : NULL;
+        json_take_token(&cursor, "{") ? find_array(cursor, bytes_of(key), &wrapper->depth) : NULL;
 
     wrapper->offset = array ? (size_t)(array - object.data) : 0;
     return array;
@@ -100,13 +92,13 @@ static bool has_time_field(GbCursor object, const char *time_field)
 static const char *find_events(Member member, const GbWrapperSuspect *suspect,
                                const char *time_field)
 {
-    if (!take_token(&member.value, '['))
+    if (!json_take_token(&member.value, "["))
         return NULL;
 
     const char *array = member.value.next - 1;
-    if (take_token(&member.value, '{'))
+    if (json_take_token(&member.value, "{"))
         return is_usual_key(member.key) || has_time_field(member.value, time_field) ? array : NULL;
-    return suspect->follows_wrapper && take_token(&member.value, ']') ? array : NULL;
+    return suspect->follows_wrapper && json_take_token(&member.value, "]") ? array : NULL;
 }
 
 bool wrapper_guess(const GbWrapperSuspect *suspect, const char *time_field, GbWrapper *wrapper)
@@ -117,7 +109,7 @@ bool wrapper_guess(const GbWrapperSuspect *suspect, const char *time_field, GbWr
     bool has_own_time = false;
     *wrapper = (GbWrapper){.depth = 1};
 
-    take_token(&object, '{');
+    json_take_token(&object, "{");
     for (Member member; next_member(&object, &member); member_count++) {
         const char *array = find_events(member, suspect, time_field);
         if (array && array_count++ == 0)

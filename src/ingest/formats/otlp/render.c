@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <openssl/evp.h>
 
-#include "common/hash.h"
 #include "common/json_text.h"
 #include "event/number.h"
 #include "event/scan.h"
@@ -50,14 +49,6 @@ static void render_base64(GbBuffer *out, GbBytes bytes)
     unsigned char *room = (unsigned char *)buffer_reserve(out, (bytes.length / 3 * 4) + 5);
     out->length +=
         (size_t)EVP_EncodeBlock(room, (const unsigned char *)bytes.data, (int)bytes.length);
-    buffer_put_u8(out, '"');
-}
-
-static void render_hex(GbBuffer *out, GbBytes bytes)
-{
-    buffer_put_u8(out, '"');
-    hash_write_hex(buffer_reserve(out, 2 * bytes.length), bytes.data, bytes.length);
-    out->length += 2 * bytes.length;
     buffer_put_u8(out, '"');
 }
 
@@ -128,7 +119,7 @@ static void render_item(GbOtlpRenderer *renderer, const GbOtlpField *field, uint
         break;
     case GB_OTLP_TRACE_ID:
     case GB_OTLP_SPAN_ID:
-        render_hex(out, bytes);
+        json_append_hex(out, bytes);
         break;
     case GB_OTLP_BOOLEAN:
         buffer_append_string(out, integer ? "true" : "false");
