@@ -176,7 +176,8 @@ void *arena_zalloc(GbArena *arena, size_t count, size_t size)
     return memset(arena_alloc(arena, count, size), 0, count * size);
 }
 
-void *arena_grow(GbArena *arena, void *memory, size_t old_size, size_t new_size)
+/* Enlarges an allocation, or makes one from NULL. The old pointer must not be used again. */
+static void *arena_grow(GbArena *arena, void *memory, size_t old_size, size_t new_size)
 {
     if (old_size >= OWN_CHUNK_SIZE) {
         for (Chunk **link = &arena->own; *link; link = &(*link)->next) {

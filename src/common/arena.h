@@ -28,10 +28,6 @@ size_t arena_size(const GbArena *arena);
 void *arena_alloc(GbArena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_zalloc(GbArena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 
-/* Enlarges an allocation, or makes one from NULL. The old pointer must not be used again. */
-void *arena_grow(GbArena *arena, void *memory, size_t old_size, size_t new_size)
-    __attribute__((returns_nonnull));
-
 /* These three NUL-terminate what they return. */
 GbBytes arena_copy(GbArena *arena, GbBytes bytes);
 char *arena_strdup(GbArena *arena, const char *string);

@@ -71,7 +71,8 @@ GbValueKind value_kind(GbArena *scratch, GbValue value)
     }
 }
 
-bool kind_fits(GbValueKind kind, GbReading type)
+/* Whether a column of this type shows values of this kind. */
+static bool kind_fits(GbValueKind kind, GbReading type)
 {
     if (kind == GB_KIND_NULL || type == GB_READ_JSONB)
         return true;

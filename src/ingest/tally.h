@@ -45,9 +45,6 @@ typedef struct {
 
 GbValueKind value_kind(GbArena *scratch, GbValue value);
 
-/* Whether a column of this type shows values of this kind. */
-bool kind_fits(GbValueKind kind, GbReading type);
-
 /* The path's number. A new one gets a field with no counts. */
 uint32_t tally_add_field(GbKindTally *tally, GbBytes path);
 

@@ -39,8 +39,9 @@ bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject 
     return true;
 }
 
-void match_add_character(GbArena *arena, const GbMatchSubject *subject, GbPattern *pattern,
-                         uint32 character)
+/* Adds an item for the field's characters that the subject shows as this one. */
+static void match_add_character(GbArena *arena, const GbMatchSubject *subject, GbPattern *pattern,
+                                uint32 character)
 {
     if (!subject->changes_case) {
         pattern_add_one_of(arena, pattern, &(GbCodeRange){character, character}, 1);

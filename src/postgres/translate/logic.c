@@ -79,7 +79,8 @@ const GbExpr *conjunction(GbArena *arena, GbExprList conditions)
     return make_junction(arena, GB_OP_AND, conditions);
 }
 
-const GbExpr *translate_junction(GbTranslator *translator, GbOp op, List *operands, GbNeed need)
+static const GbExpr *translate_junction(GbTranslator *translator, GbOp op, List *operands,
+                                        GbNeed need)
 {
     GbExprList parts = {0};
     foreach_ptr (Expr, operand, operands) {

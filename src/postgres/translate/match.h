@@ -15,10 +15,6 @@ typedef struct {
 /* Checks a call of (text, pattern), and translates the text. */
 bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject *subject);
 
-/* Adds an item for the field's characters that the subject shows as this one. */
-void match_add_character(GbArena *arena, const GbMatchSubject *subject, GbPattern *pattern,
-                         uint32 character);
-
 /* A plain equality if the pattern has no choice in it. */
 const GbExpr *make_match(GbArena *arena, const GbExpr *field, GbPattern pattern);
 

@@ -93,7 +93,6 @@ const GbExpr *make_choice(GbArena *arena, const GbExpr *condition, const GbExpr 
 /* AND or OR, without the constants that cannot matter. */
 const GbExpr *make_junction(GbArena *arena, GbOp op, GbExprList operands);
 
-const GbExpr *translate_junction(GbTranslator *translator, GbOp op, List *operands, GbNeed need);
 const GbExpr *translate_logic(GbTranslator *translator, const BoolExpr *logic, GbNeed need);
 const GbExpr *translate_is_null(GbTranslator *translator, Expr *operand);
 const GbExpr *translate_null_test(GbTranslator *translator, const NullTest *test);
