@@ -1,5 +1,6 @@
 core_sources += files(
   'commit.c',
+  'cutter.c',
   'discovery.c',
   'files/file.c',
   'files/file_load.c',
