@@ -25,7 +25,7 @@ bool catalog_describe_state(GbCatalog *catalog, GbArena *arena, GbDatasetState *
     state->dataset = result_string(&result, 0, 1);
     state->taken_at = result_string(&result, 0, 2);
     for (size_t row = 0; row < result.row_count && result_string(&result, row, 3); row++) {
-        GbKeyList *keys = result_integer(&result, row, 4) ? &state->published : &state->retired;
+        GbObjectKeys *keys = result_integer(&result, row, 4) ? &state->published : &state->retired;
         ARRAY_PUSH(arena, keys, result_string(&result, row, 3));
     }
     return true;

@@ -6,15 +6,15 @@
 
 #include "catalog/connection.h"
 
-typedef GB_ARRAY(const char *) GbKeyList;
+typedef GB_ARRAY(const char *) GbObjectKeys;
 
 typedef struct {
     GbBytes json;
     const char *tenant;
     const char *dataset;
     const char *taken_at;
-    GbKeyList published; /* the keys of Parquet objects */
-    GbKeyList retired;
+    GbObjectKeys published; /* the keys of Parquet objects */
+    GbObjectKeys retired;
 } GbDatasetState;
 
 bool catalog_own_epoch(GbCatalog *catalog, GbArena *arena, const char **epoch, GbError *error);

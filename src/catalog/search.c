@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearch *search,
+bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearchRequest *search,
                               GbSearchSql *sql, GbError *error)
 {
     GbResult result;

@@ -9,7 +9,7 @@ typedef struct {
     const char *since; /* these three may be NULL */
     const char *until;
     const char *fields; /* their names, with commas between */
-} GbSearch;
+} GbSearchRequest;
 
 /* The pieces of SQL that a search becomes. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     const char *condition;
 } GbSearchSql;
 
-bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearch *search,
+bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearchRequest *search,
                               GbSearchSql *sql, GbError *error);
 
 /* The search's last `limit` events in time, oldest first. */

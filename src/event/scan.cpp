@@ -169,7 +169,7 @@ void scanner_destroy(GbScanner *scanner)
     scanner->~GbScanner();
 }
 
-GbScan scanner_scan(GbScanner *scanner, GbBytes text)
+GbJsonScan scanner_scan(GbScanner *scanner, GbBytes text)
 {
     ondemand::document document;
     error_code code =

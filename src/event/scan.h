@@ -44,7 +44,7 @@ typedef struct {
     GbScanStatus status;
     GbNode *nodes; /* valid until the next scan */
     size_t offset; /* about where GB_SCAN_SYNTAX was found */
-} GbScan;
+} GbJsonScan;
 
 typedef struct GbScanner GbScanner;
 
@@ -52,7 +52,7 @@ typedef struct GbScanner GbScanner;
 GbScanner *scanner_create(GbArena *arena, size_t nesting_limit);
 void scanner_destroy(GbScanner *scanner);
 
-GbScan scanner_scan(GbScanner *scanner, GbBytes text);
+GbJsonScan scanner_scan(GbScanner *scanner, GbBytes text);
 
 enum {
     GB_DOUBLE_TEXT_SIZE = 32,

@@ -113,7 +113,7 @@ static bool read_nodes(GbTreeReader *reader, GbNode *root, bool has_escapes, GbE
     return true;
 }
 
-static bool refuse_scan(const GbTreeReader *reader, GbScan scan, GbError *error)
+static bool refuse_scan(const GbTreeReader *reader, GbJsonScan scan, GbError *error)
 {
     static const char *const reasons[] = {
         [GB_SCAN_EMPTY] = "the event is empty",
@@ -138,7 +138,7 @@ static bool refuse_scan(const GbTreeReader *reader, GbScan scan, GbError *error)
 
 GbNode *tree_read(GbTreeReader *reader, GbBytes text, GbError *error)
 {
-    GbScan scan = scanner_scan(reader->scanner, text);
+    GbJsonScan scan = scanner_scan(reader->scanner, text);
     if (scan.status == GB_SCAN_NOT_UTF8) {
         GbBuffer mended = {.arena = reader->arena};
         utf8_append_mended(&mended, text);

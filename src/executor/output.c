@@ -82,7 +82,7 @@ bool output_write(GbOutput *output, GbArena *scratch, GbChunk results, uint64_t 
                   GbError *error)
 {
     const GbPlan *plan = output->plan;
-    GbSource source = {.arena = scratch, .columns = results.columns};
+    GbExprInput source = {.arena = scratch, .columns = results.columns};
 
     GbRows rows = {results.row_count, NULL};
     const GbExpr *having = plan->having;

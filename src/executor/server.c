@@ -27,7 +27,7 @@ typedef struct {
     GbArena *arena;
     const GbWorker *worker;
     GB_ARRAY(struct pollfd) watched;
-    GB_ARRAY(GbSession *) sessions;
+    GB_ARRAY(GbWorkerSession *) sessions;
     bool is_draining;
     bool any_ending;
     int64_t next_pulse;
@@ -36,19 +36,19 @@ typedef struct {
 /* The oldest goes rather than the newcomer, or idle connections would lock every backend out. */
 static void make_room_for_stranger(const Server *server)
 {
-    GbSession *oldest = NULL;
+    GbWorkerSession *oldest = NULL;
     size_t count = 0;
     for (size_t i = 0; i < server->sessions.count; i++) {
-        GbSession *session = server->sessions.items[i];
-        if (!session_is_stranger(session))
+        GbWorkerSession *session = server->sessions.items[i];
+        if (!worker_session_is_stranger(session))
             continue;
 
         count++;
-        if (!oldest || session_started_at(session) < session_started_at(oldest))
+        if (!oldest || worker_session_started_at(session) < worker_session_started_at(oldest))
             oldest = session;
     }
     if (count >= MAX_STRANGERS)
-        session_cancel(oldest);
+        worker_session_cancel(oldest);
 }
 
 static void accept_session(Server *server)
@@ -66,7 +66,7 @@ static void accept_session(Server *server)
 
     make_room_for_stranger(server);
     GbError error;
-    GbSession *session = session_start(server->worker, socket, &error);
+    GbWorkerSession *session = worker_session_start(server->worker, socket, &error);
     if (!session) {
         log_failure(&error, "cannot take a connection");
         return;
@@ -82,14 +82,14 @@ static void reap_sessions(Server *server)
     server->any_ending = false;
 
     for (size_t i = server->sessions.count; i-- > 0;) {
-        GbSession *session = server->sessions.items[i];
-        if (sockets[i].revents || (server->is_draining && !session_is_busy(session))) {
-            session_cancel(session);
+        GbWorkerSession *session = server->sessions.items[i];
+        if (sockets[i].revents || (server->is_draining && !worker_session_is_busy(session))) {
+            worker_session_cancel(session);
             sockets[i] = (struct pollfd){.fd = -1};
         }
 
-        if (session_has_ended(session)) {
-            session_destroy(session);
+        if (worker_session_has_ended(session)) {
+            worker_session_destroy(session);
             server->sessions.items[i] = server->sessions.items[--server->sessions.count];
             sockets[i] = server->watched.items[--server->watched.count];
         } else if (sockets[i].fd < 0) {
@@ -106,7 +106,7 @@ static void pulse_when_due(Server *server)
 
     server->next_pulse = now + GB_PULSE_INTERVAL;
     for (size_t i = 0; i < server->sessions.count; i++)
-        session_tend(server->sessions.items[i]);
+        worker_session_tend(server->sessions.items[i]);
 }
 
 static void serve_a_moment(Server *server)
@@ -132,9 +132,9 @@ static void drain(Server *server, int64_t timeout)
         serve_a_moment(server);
 
     for (size_t i = 0; i < server->sessions.count; i++)
-        session_cancel(server->sessions.items[i]);
+        worker_session_cancel(server->sessions.items[i]);
     for (size_t i = 0; i < server->sessions.count; i++)
-        session_destroy(server->sessions.items[i]);
+        worker_session_destroy(server->sessions.items[i]);
 }
 
 void server_run(const GbWorker *worker, int listener, int64_t drain_timeout)

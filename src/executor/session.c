@@ -16,7 +16,7 @@ enum {
 
 #define STRANGER_PATIENCE GB_MINUTE
 
-struct GbSession {
+struct GbWorkerSession {
     GbArena *arena;
     const GbWorker *worker;
     GbEngineSession *engine;
@@ -30,7 +30,7 @@ struct GbSession {
 };
 
 /* Gives the kind of the last message. */
-static GbMessageKind run_task(GbSession *session, GbArena *arena, GbBytes message,
+static GbMessageKind run_task(GbWorkerSession *session, GbArena *arena, GbBytes message,
                               GbTaskStats *stats, GbError *error)
 {
     const GbWorker *worker = session->worker;
@@ -71,7 +71,7 @@ static bool concerns_operator(const GbError *error)
     return error_http_status(error) >= 500;
 }
 
-static void answer_task(GbSession *session, GbArena *arena)
+static void answer_task(GbWorkerSession *session, GbArena *arena)
 {
     GbError error;
     GbBytes message;
@@ -100,7 +100,7 @@ static void answer_task(GbSession *session, GbArena *arena)
 
 static void *serve(void *argument)
 {
-    GbSession *session = argument;
+    GbWorkerSession *session = argument;
     while (!session->channel.broken && !session->io.canceled) {
         GbArena *arena = arena_create();
         answer_task(session, arena);
@@ -113,10 +113,10 @@ static void *serve(void *argument)
     return NULL;
 }
 
-GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
+GbWorkerSession *worker_session_start(const GbWorker *worker, int socket, GbError *error)
 {
     GbArena *arena = arena_create();
-    GbSession *session = ARENA_NEW(arena, GbSession);
+    GbWorkerSession *session = ARENA_NEW(arena, GbWorkerSession);
     session->arena = arena;
     session->worker = worker;
     session->started_at = clock_monotonic();
@@ -135,42 +135,42 @@ GbSession *session_start(const GbWorker *worker, int socket, GbError *error)
     return NULL;
 }
 
-void session_cancel(GbSession *session)
+void worker_session_cancel(GbWorkerSession *session)
 {
     session->io.canceled = true;
     shutdown(session->channel.wire.socket, SHUT_RDWR);
     engine_interrupt(session->engine);
 }
 
-void session_tend(GbSession *session)
+void worker_session_tend(GbWorkerSession *session)
 {
     if (!session->is_trusted && clock_monotonic() - session->started_at > STRANGER_PATIENCE)
-        session_cancel(session);
+        worker_session_cancel(session);
     else if (session->is_busy)
         channel_pulse(&session->channel);
 }
 
-bool session_is_stranger(const GbSession *session)
+bool worker_session_is_stranger(const GbWorkerSession *session)
 {
     return !session->is_trusted && !session->io.canceled;
 }
 
-int64_t session_started_at(const GbSession *session)
+int64_t worker_session_started_at(const GbWorkerSession *session)
 {
     return session->started_at;
 }
 
-bool session_is_busy(const GbSession *session)
+bool worker_session_is_busy(const GbWorkerSession *session)
 {
     return session->is_busy;
 }
 
-bool session_has_ended(const GbSession *session)
+bool worker_session_has_ended(const GbWorkerSession *session)
 {
     return session->ended;
 }
 
-void session_destroy(GbSession *session)
+void worker_session_destroy(GbWorkerSession *session)
 {
     pthread_join(session->thread, NULL);
     engine_disconnect(session->engine);

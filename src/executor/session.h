@@ -13,30 +13,30 @@ typedef struct {
     GbWorkerCaches caches;
 } GbWorker;
 
-typedef struct GbSession GbSession;
+typedef struct GbWorkerSession GbWorkerSession;
 
 /* Takes over the socket, even if it fails. */
-GbSession *session_start(const GbWorker *worker, int socket, GbError *error);
+GbWorkerSession *worker_session_start(const GbWorker *worker, int socket, GbError *error);
 
 /* Hangs up, and abandons the task under way, if any. */
-void session_cancel(GbSession *session);
+void worker_session_cancel(GbWorkerSession *session);
 
 /*
  * To be called every GB_PULSE_INTERVAL or so. Tells the backend that its task is still running, and
  * hangs up on a peer that has long failed to show a task signed with the secret.
  */
-void session_tend(GbSession *session);
+void worker_session_tend(GbWorkerSession *session);
 
 /* Whether it is still waiting for a first task that is signed with the secret. */
-bool session_is_stranger(const GbSession *session);
+bool worker_session_is_stranger(const GbWorkerSession *session);
 
 /* By the monotonic clock. */
-int64_t session_started_at(const GbSession *session);
+int64_t worker_session_started_at(const GbWorkerSession *session);
 
 /* Whether it has a task that it has not answered yet. */
-bool session_is_busy(const GbSession *session);
+bool worker_session_is_busy(const GbWorkerSession *session);
 
-/* Whether its thread has ended, so that session_destroy will not wait. */
-bool session_has_ended(const GbSession *session);
+/* Whether its thread has ended, so that worker_session_destroy will not wait. */
+bool worker_session_has_ended(const GbWorkerSession *session);
 
-void session_destroy(GbSession *session);
+void worker_session_destroy(GbWorkerSession *session);

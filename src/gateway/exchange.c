@@ -149,8 +149,8 @@ static void linger(int client)
     }
 }
 
-void exchange_finish(void *unused, struct MHD_Connection *connection, void **state,
-                     enum MHD_RequestTerminationCode ending)
+void exchange_release(void *unused, struct MHD_Connection *connection, void **state,
+                      enum MHD_RequestTerminationCode ending)
 {
     (void)unused;
     (void)ending;

@@ -11,5 +11,5 @@ enum MHD_Result exchange_advance(void *gateway, struct MHD_Connection *connectio
                                  const char *method, const char *version, const char *piece,
                                  size_t *piece_size, void **state);
 
-void exchange_finish(void *unused, struct MHD_Connection *connection, void **state,
-                     enum MHD_RequestTerminationCode ending);
+void exchange_release(void *unused, struct MHD_Connection *connection, void **state,
+                      enum MHD_RequestTerminationCode ending);

@@ -69,7 +69,7 @@ static struct MHD_Daemon *start_server(GbGateway *gateway, int listener, const G
         {MHD_OPTION_CONNECTION_LIMIT, GB_MAX_CONNECTIONS, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES, NULL},
         {MHD_OPTION_CONNECTION_TIMEOUT, gateway->idle_seconds, NULL},
-        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_finish, NULL},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_release, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)watchdog_follow, gateway->watchdog},
         {MHD_OPTION_END, 0, NULL},
     };

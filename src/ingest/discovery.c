@@ -55,7 +55,7 @@ static bool becomes_common(const GbSchema *schema, GbSchemaField *field, const G
         field->window_start = before;
         field->window_count = 0;
     }
-    for (size_t kind = GB_KIND_NULL + 1; kind < GB_KIND_COUNT; kind++)
+    for (size_t kind = GB_KIND_NULL + 1; kind < GB_VALUE_KIND_COUNT; kind++)
         field->window_count += seen->counts[kind];
 
     uint64_t least_events = GB_MIN(after, COMMON_WINDOW_EVENTS);

@@ -74,7 +74,7 @@ GbKindCounts schema_counts(const GbSchema *schema, GbArena *arena, const GbKindT
         if (!field || field->entry.id == 0)
             continue;
 
-        for (int32_t kind = 0; kind < GB_KIND_COUNT; kind++) {
+        for (int32_t kind = 0; kind < GB_VALUE_KIND_COUNT; kind++) {
             int32_t count = (int32_t)tally->fields.items[i].counts[kind];
             if (count > 0)
                 ARRAY_PUSH(arena, &counts, (GbKindCount){field->entry.id, kind, count});

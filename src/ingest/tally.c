@@ -173,7 +173,7 @@ void tally_add(GbKindTally *tally, const GbKindTally *more)
         uint32_t number = tally_add_field(tally, more->paths.strings.items[i]);
         GbFieldTally *field = &tally->fields.items[number];
 
-        for (size_t kind = 0; kind < GB_KIND_COUNT; kind++)
+        for (size_t kind = 0; kind < GB_VALUE_KIND_COUNT; kind++)
             field->counts[kind] += more->fields.items[i].counts[kind];
         if (field->first_kind == GB_KIND_NULL)
             field->first_kind = more->fields.items[i].first_kind;
@@ -184,7 +184,7 @@ void tally_add(GbKindTally *tally, const GbKindTally *more)
 uint32_t tally_kinds(const GbFieldTally *field)
 {
     uint32_t kinds = 0;
-    for (size_t kind = 0; kind < GB_KIND_COUNT; kind++)
+    for (size_t kind = 0; kind < GB_VALUE_KIND_COUNT; kind++)
         kinds |= field->counts[kind] ? GB_KIND_BIT(kind) : 0;
     return kinds;
 }
@@ -192,7 +192,7 @@ uint32_t tally_kinds(const GbFieldTally *field)
 uint64_t tally_misfits(const GbFieldTally *field, GbReading type)
 {
     uint64_t misfits = 0;
-    for (GbValueKind kind = 0; kind < GB_KIND_COUNT; kind++)
+    for (GbValueKind kind = 0; kind < GB_VALUE_KIND_COUNT; kind++)
         misfits += kind_fits(kind, type) ? 0 : field->counts[kind];
     return misfits;
 }

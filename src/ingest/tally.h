@@ -20,7 +20,7 @@ typedef enum {
     GB_KIND_NUMBER_STRING, /* a double, but no bigint */
     GB_KIND_ARRAY,
     GB_KIND_OBJECT,
-    GB_KIND_COUNT,
+    GB_VALUE_KIND_COUNT,
 } GbValueKind;
 
 /* A column that a format promises, with the type that a first value of this kind would give it. */
@@ -32,7 +32,7 @@ typedef struct {
 #define GB_KIND_BIT(kind) (UINT32_C(1) << (kind))
 
 typedef struct {
-    uint32_t counts[GB_KIND_COUNT];
+    uint32_t counts[GB_VALUE_KIND_COUNT];
     GbValueKind first_kind; /* of the first value that is not null, if there is one */
 } GbFieldTally;
 

@@ -22,7 +22,7 @@ typedef struct {
 } GbInventory;
 
 typedef struct {
-    GbKeyList own;      /* this instance's, which are passed over */
+    GbObjectKeys own;   /* this instance's, which are passed over */
     const char *wanted; /* or NULL */
 } GbEpochChoice;
 

@@ -63,7 +63,7 @@ static bool insert_dataset(const Recovery *recovery, GbRecoveredDataset *dataset
            failpoint("recover-committing", error);
 }
 
-static void note_keys(Recovery *recovery, const GbKeyList *keys)
+static void note_keys(Recovery *recovery, const GbObjectKeys *keys)
 {
     for (size_t i = 0; i < keys->count; i++)
         intern_add(&recovery->known_keys, bytes_of(keys->items[i]));

@@ -3,7 +3,7 @@
 /* The column's entries stay shared, and each row that lies elsewhere gets one more. */
 typedef struct {
     GbField field;
-    const GbParts *parts;
+    const GbPathParts *parts;
     GbValue *entries;
     size_t entry_count;
     uint32_t *codes;
@@ -29,7 +29,7 @@ static void begin_from_column(GbArena *arena, Assembly *assembly, GbValueVector 
 
 static void gather_leaves(GbArena *arena, Assembly *assembly, size_t position)
 {
-    const GbParts *parts = assembly->parts;
+    const GbPathParts *parts = assembly->parts;
     assembly->leaves.count = 0;
 
     for (size_t i = 0; i < parts->inner_count; i++) {
@@ -66,7 +66,8 @@ static void assemble_row(GbArena *arena, Assembly *assembly, size_t position)
     assembly->entries[assembly->entry_count++] = join_leaves(arena, assembly);
 }
 
-GbValueVector assemble_values(GbArena *arena, GbField field, const GbParts *parts, size_t row_count)
+GbValueVector assemble_values(GbArena *arena, GbField field, const GbPathParts *parts,
+                              size_t row_count)
 {
     /* The event itself is an object even when it has no leaves. */
     GbValue nothing = {0};

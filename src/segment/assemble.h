@@ -14,8 +14,8 @@ typedef struct {
     GbInnerColumn *inner; /* the columns inside it, in path_compare order */
     size_t inner_count;
     GbFoundLeaves loose; /* the other leaves at or inside it */
-} GbParts;
+} GbPathParts;
 
 /* Objects are right only as far as the field's reading can tell. */
-GbValueVector assemble_values(GbArena *arena, GbField field, const GbParts *parts,
+GbValueVector assemble_values(GbArena *arena, GbField field, const GbPathParts *parts,
                               size_t row_count);

@@ -57,7 +57,7 @@ static bool read_hot(GbArena *arena, GbBlock *base, GbField field, GbRows rows, 
         return true;
     }
 
-    GbParts parts = {.loose = find_leaves(arena, block->events, field, rows)};
+    GbPathParts parts = {.loose = find_leaves(arena, block->events, field, rows)};
     *vector = values_read(arena, assemble_values(arena, field, &parts, rows.count), field.reading);
     return true;
 }

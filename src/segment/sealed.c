@@ -16,7 +16,7 @@ static bool fetch_sealed(GbBlock *base, const GbField *fields, size_t count, GbE
 }
 
 static bool read_inner_columns(GbRowGroup *group, const GbSources *sources, GbRows rows,
-                               GbParts *parts, GbError *error)
+                               GbPathParts *parts, GbError *error)
 {
     parts->inner = ARENA_UNSET_ARRAY(group->results, GbInnerColumn, sources->inner_count);
     for (size_t i = 0; i < sources->inner_count; i++) {
@@ -36,7 +36,7 @@ static bool read_pointer(GbRowGroup *group, GbField field, GbRows rows, GbVector
                          GbError *error)
 {
     GbSources sources = sources_find(group->index, group->entry, field);
-    GbParts parts = {0};
+    GbPathParts parts = {0};
     if (!read_inner_columns(group, &sources, rows, &parts, error) ||
         (sources.in_residual && !residual_find(group, field, rows, &parts.loose, error)))
         return false;

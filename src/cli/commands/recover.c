@@ -72,7 +72,7 @@ static void on_unknown(void *context, const char *key)
     printf("  %s/%s\n", instance_store(outcome->invocation->instance), key);
 }
 
-static bool list_own_epochs(const GbInstance *instance, GbCatalog *first, GbKeyList *epochs,
+static bool list_own_epochs(const GbInstance *instance, GbCatalog *first, GbObjectKeys *epochs,
                             GbError *error)
 {
     GbDatabaseNames databases = {0};

@@ -16,7 +16,7 @@ bool search_translate(const GbInvocation *invocation, GbCatalog *catalog, GbAren
     for (size_t i = 1; i < invocation->operands.count; i++)
         buffer_printf(&terms, "%s%s", i > 1 ? " " : "", invocation->operands.items[i]);
 
-    GbSearch search = {
+    GbSearchRequest search = {
         .dataset = invocation->operands.items[0],
         .search = buffer_string(&terms),
         .since = invocation_option(invocation, "since"),

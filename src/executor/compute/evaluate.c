@@ -15,15 +15,15 @@ static GbVector constant_vector(GbArena *arena, const GbExpr *expr, size_t row_c
  * The same source with an arena for one condition at a time, so that a list of thousands takes no
  * more memory than one. The caller destroys the arena.
  */
-static GbSource with_own_arena(const GbSource *source)
+static GbExprInput with_own_arena(const GbExprInput *source)
 {
-    GbSource brief = *source;
+    GbExprInput brief = *source;
     brief.arena = arena_create();
     return brief;
 }
 
 /* Each row's GB_CODE_; NULL on an error. */
-static const uint32_t *evaluate_truths(const GbSource *source, const GbExpr *expr, GbRows rows,
+static const uint32_t *evaluate_truths(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                                        GbError *error)
 {
     if (source->canceled && *source->canceled) {
@@ -48,7 +48,7 @@ static GbRows narrow_rows(GbRows rows, GbRows positions, uint32_t *room)
     return (GbRows){positions.count, room};
 }
 
-static bool combine_operands(const GbSource *brief, const GbExpr *expr, GbRows rows,
+static bool combine_operands(const GbExprInput *brief, const GbExpr *expr, GbRows rows,
                              uint32_t *codes, GbError *error)
 {
     uint32_t deciding = expr->op == GB_OP_AND ? GB_CODE_FALSE : GB_CODE_TRUE;
@@ -72,13 +72,13 @@ static bool combine_operands(const GbSource *brief, const GbExpr *expr, GbRows r
     return true;
 }
 
-static bool evaluate_junction(const GbSource *source, const GbExpr *expr, GbRows rows,
+static bool evaluate_junction(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                               GbVector *result, GbError *error)
 {
     uint32_t *codes = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows.count);
     *result = vector_of_truths(codes);
 
-    GbSource brief = with_own_arena(source);
+    GbExprInput brief = with_own_arena(source);
     bool succeeded = combine_operands(&brief, expr, rows, codes, error);
     arena_destroy(brief.arena);
     return succeeded;
@@ -96,8 +96,8 @@ static GbVector map_truths(GbArena *arena, GbOp op, const GbVector *operand, siz
 }
 
 /* Evaluates a branch for some positions among `rows`, into the same positions of the result. */
-static bool fill_branch(const GbSource *source, const GbExpr *branch, GbRows rows, GbRows positions,
-                        GbVectorBuilder *builder, GbError *error)
+static bool fill_branch(const GbExprInput *source, const GbExpr *branch, GbRows rows,
+                        GbRows positions, GbVectorBuilder *builder, GbError *error)
 {
     GbVector values;
     if (!evaluate(source, branch, rows_take(source->arena, rows, positions), &values, error))
@@ -108,7 +108,7 @@ static bool fill_branch(const GbSource *source, const GbExpr *branch, GbRows row
     return true;
 }
 
-static bool fill_arms(const GbSource *source, const GbSource *brief, const GbExpr *expr,
+static bool fill_arms(const GbExprInput *source, const GbExprInput *brief, const GbExpr *expr,
                       GbRows rows, GbVectorBuilder *builder, GbError *error)
 {
     GbArena *arena = brief->arena;
@@ -132,16 +132,16 @@ static bool fill_arms(const GbSource *source, const GbSource *brief, const GbExp
     return fill_branch(source, expr->operands[last], rows, open, builder, error);
 }
 
-static bool evaluate_case(const GbSource *source, const GbExpr *expr, GbRows rows,
+static bool evaluate_case(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                           GbVectorBuilder *builder, GbError *error)
 {
-    GbSource brief = with_own_arena(source);
+    GbExprInput brief = with_own_arena(source);
     bool succeeded = fill_arms(source, &brief, expr, rows, builder, error);
     arena_destroy(brief.arena);
     return succeeded;
 }
 
-static bool evaluate_coalesce(const GbSource *source, const GbExpr *expr, GbRows rows,
+static bool evaluate_coalesce(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                               GbVectorBuilder *builder, GbError *error)
 {
     for (size_t operand = 0; operand < expr->operand_count; operand++) {
@@ -159,7 +159,7 @@ static bool evaluate_coalesce(const GbSource *source, const GbExpr *expr, GbRows
     return true;
 }
 
-static bool evaluate_choice(const GbSource *source, const GbExpr *expr, GbRows rows,
+static bool evaluate_choice(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                             GbVector *result, GbError *error)
 {
     GbVectorBuilder builder = vector_start(source->arena, expr->type, rows.count);
@@ -169,7 +169,7 @@ static bool evaluate_choice(const GbSource *source, const GbExpr *expr, GbRows r
     return evaluate_coalesce(source, expr, rows, &builder, error);
 }
 
-static bool evaluate_operation(const GbSource *source, const GbExpr *expr, GbRows rows,
+static bool evaluate_operation(const GbExprInput *source, const GbExpr *expr, GbRows rows,
                                GbVector *result, GbError *error)
 {
     GbVector operands[2];
@@ -193,7 +193,7 @@ static bool evaluate_operation(const GbSource *source, const GbExpr *expr, GbRow
     return true;
 }
 
-bool evaluate(const GbSource *source, const GbExpr *expr, GbRows rows, GbVector *result,
+bool evaluate(const GbExprInput *source, const GbExpr *expr, GbRows rows, GbVector *result,
               GbError *error)
 {
     if (rows.count == 0) {
@@ -227,7 +227,8 @@ bool evaluate(const GbSource *source, const GbExpr *expr, GbRows rows, GbVector 
     }
 }
 
-GbVector *evaluate_list(const GbSource *source, const GbExprList *list, GbRows rows, GbError *error)
+GbVector *evaluate_list(const GbExprInput *source, const GbExprList *list, GbRows rows,
+                        GbError *error)
 {
     GbVector *vectors = ARENA_ARRAY(source->arena, GbVector, list->count);
     for (size_t i = 0; i < list->count; i++) {
@@ -237,11 +238,11 @@ GbVector *evaluate_list(const GbSource *source, const GbExprList *list, GbRows r
     return vectors;
 }
 
-bool evaluate_filter(const GbSource *source, const GbExprList *conditions, GbRows *rows,
+bool evaluate_filter(const GbExprInput *source, const GbExprList *conditions, GbRows *rows,
                      GbError *error)
 {
     uint32_t *room = ARENA_UNSET_ARRAY(source->arena, uint32_t, rows->count);
-    GbSource brief = with_own_arena(source);
+    GbExprInput brief = with_own_arena(source);
 
     size_t done = 0;
     for (; done < conditions->count; done++) {

@@ -12,7 +12,7 @@ typedef struct {
     GbBlock *block;              /* where fields are read; if NULL, every field is column 0 */
     const GbVector *columns;     /* for GB_OP_COLUMN */
     const atomic_bool *canceled; /* or NULL; looked at before each condition */
-} GbSource;
+} GbExprInput;
 
 /* Rows on their way between stages. */
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
     const GbVector *columns;
 } GbChunk;
 
-bool evaluate(const GbSource *source, const GbExpr *expr, GbRows rows, GbVector *result,
+bool evaluate(const GbExprInput *source, const GbExpr *expr, GbRows rows, GbVector *result,
               GbError *error);
 
 /* A vector for each expression; NULL on an error. */
-GbVector *evaluate_list(const GbSource *source, const GbExprList *list, GbRows rows,
+GbVector *evaluate_list(const GbExprInput *source, const GbExprList *list, GbRows rows,
                         GbError *error);
 
 /* Narrows *rows to those for which each condition in turn is true. */
-bool evaluate_filter(const GbSource *source, const GbExprList *conditions, GbRows *rows,
+bool evaluate_filter(const GbExprInput *source, const GbExprList *conditions, GbRows *rows,
                      GbError *error);

@@ -92,7 +92,7 @@ static void replace_worst(GbLeaders *leaders, int64_t rank)
     heap[place] = rank;
 }
 
-bool leaders_enter(GbLeaders *leaders, const GbSource *source, GbRows *rows, GbError *error)
+bool leaders_enter(GbLeaders *leaders, const GbExprInput *source, GbRows *rows, GbError *error)
 {
     GbVector keys;
     if (!evaluate(source, leaders->key, *rows, &keys, error))

@@ -22,4 +22,4 @@ int64_t leaders_best_rank(const GbLeaders *leaders, int64_t min_time, int64_t ma
 int64_t leaders_threshold(const GbLeaders *leaders);
 
 /* Enters rows that passed the filter, and narrows them to those still in the running. */
-bool leaders_enter(GbLeaders *leaders, const GbSource *source, GbRows *rows, GbError *error);
+bool leaders_enter(GbLeaders *leaders, const GbExprInput *source, GbRows *rows, GbError *error);

@@ -189,7 +189,7 @@ bool rolled_read(GbArena *arena, const GbJob *job, GbRolledRun run, GbChunk *chu
             read_input(arena, run, stored.rollup.grain, plan.rewrite.inputs.items[i], rows.count);
     }
 
-    GbSource source = {.arena = arena, .columns = inputs, .canceled = &job->io->canceled};
+    GbExprInput source = {.arena = arena, .columns = inputs, .canceled = &job->io->canceled};
     if (!evaluate_filter(&source, &plan.conditions, &rows, error))
         return false;
 

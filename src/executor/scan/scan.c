@@ -30,7 +30,7 @@ struct GbScanReader {
 
 /* A unit, ready to be evaluated. */
 typedef struct {
-    GbSource source;
+    GbExprInput source;
     GbRows rows;
     GbVector weights; /* for GB_UNIT_OF_COUNTS */
 } OpenUnit;

@@ -19,12 +19,13 @@ static const char *const known_headers[] = {
     "idempotency-key",
 };
 
-void call_open(GbCall *call, GbGateway *gateway, GbArena *arena)
+void call_open(GbGrpcCall *call, GbGateway *gateway, GbArena *arena)
 {
-    *call = (GbCall){.request = request_create(gateway, arena_create()), .response.arena = arena};
+    *call =
+        (GbGrpcCall){.request = request_create(gateway, arena_create()), .response.arena = arena};
 }
 
-void call_close(GbCall *call)
+void call_close(GbGrpcCall *call)
 {
     request_destroy(&call->request);
     call->request.arena = NULL;
@@ -36,7 +37,7 @@ static void set_header(GbRequest *request, const char *name, GbBytes value)
                (GbHeader){name, arena_copy(request->arena, value).data});
 }
 
-void call_add_header(GbCall *call, GbBytes name, GbBytes value)
+void call_add_header(GbGrpcCall *call, GbBytes name, GbBytes value)
 {
     for (size_t i = 0; i < COUNT_OF(known_headers); i++) {
         const char *known = known_headers[i];
@@ -45,7 +46,7 @@ void call_add_header(GbCall *call, GbBytes name, GbBytes value)
     }
 }
 
-bool call_admit(GbCall *call)
+bool call_admit(GbGrpcCall *call)
 {
     const char *path = request_header(&call->request, ":path");
     for (size_t i = 0; path && i < COUNT_OF(methods); i++) {
@@ -59,7 +60,7 @@ bool call_admit(GbCall *call)
     return request_authenticate(&call->request, call->route->need, &call->error);
 }
 
-bool call_receive(GbCall *call, GbBytes piece)
+bool call_receive(GbGrpcCall *call, GbBytes piece)
 {
     GbRequest *request = &call->request;
     if (!request_keep_piece(request, piece, &call->error))
@@ -89,7 +90,7 @@ static bool unwrap(GbRequest *request, GbError *error)
     return true;
 }
 
-void call_run(GbCall *call)
+void call_run(GbGrpcCall *call)
 {
     GbRequest *request = &call->request;
     GbReply reply = {.body.arena = request->arena};

@@ -10,7 +10,7 @@
 #define READ_BYTES (128 * GB_KIB)
 
 typedef struct {
-    GbLink link;
+    GbGrpcLink link;
     GbStreams streams;
     int64_t patience;
     int64_t closes_at; /* 0 until the client has been told to go away */
@@ -27,13 +27,13 @@ static bool send_output(Connection *self)
         buffer_append(&self->output, data, (size_t)length);
 
     int64_t deadline = clock_monotonic() + self->patience;
-    return link_write(&self->link, buffer_bytes(&self->output), deadline) && length == 0;
+    return grpc_link_write(&self->link, buffer_bytes(&self->output), deadline) && length == 0;
 }
 
 static bool receive_input(Connection *self)
 {
     size_t length = 0;
-    return link_read(&self->link, self->input, READ_BYTES, &length) &&
+    return grpc_link_read(&self->link, self->input, READ_BYTES, &length) &&
            nghttp2_session_mem_recv2(self->streams.session, (uint8_t *)self->input, length) >= 0;
 }
 
@@ -55,7 +55,7 @@ static void await_change(const Connection *self, int64_t deadline)
         {.fd = self->closes_at ? -1 : shutdown_descriptor(), .events = POLLIN},
     };
     int64_t left = deadline - clock_monotonic();
-    if (left > 0 && !link_has_input(&self->link))
+    if (left > 0 && !grpc_link_has_input(&self->link))
         poll(watched, COUNT_OF(watched), (int)(left / GB_MILLISECOND) + 1);
 }
 
@@ -87,12 +87,12 @@ void connection_serve(GbGateway *gateway, const GbTls *tls, int socket)
         .output.arena = arena,
     };
 
-    bool is_open = link_open(&self.link, socket, tls, clock_monotonic() + self.patience) &&
+    bool is_open = grpc_link_open(&self.link, socket, tls, clock_monotonic() + self.patience) &&
                    streams_open(&self.streams, gateway);
     while (is_open && take_turn(&self))
         continue;
 
-    link_close(&self.link);
+    grpc_link_close(&self.link);
     if (is_open)
         streams_close(&self.streams);
     arena_destroy(arena);

@@ -9,7 +9,7 @@
 #include "common/shutdown.h"
 
 /* False if the deadline comes first, or a shutdown: a client that stalls is not waited for. */
-static bool await(const GbLink *link, short events, int64_t deadline)
+static bool await(const GbGrpcLink *link, short events, int64_t deadline)
 {
     int64_t left = deadline - clock_monotonic();
     struct pollfd watched[] = {
@@ -20,9 +20,9 @@ static bool await(const GbLink *link, short events, int64_t deadline)
            watched[0].revents;
 }
 
-bool link_open(GbLink *link, int socket, const GbTls *tls, int64_t deadline)
+bool grpc_link_open(GbGrpcLink *link, int socket, const GbTls *tls, int64_t deadline)
 {
-    *link = (GbLink){.socket = socket};
+    *link = (GbGrpcLink){.socket = socket};
     if (!tls)
         return true;
 
@@ -44,7 +44,7 @@ bool link_open(GbLink *link, int socket, const GbTls *tls, int64_t deadline)
     return status >= 0;
 }
 
-void link_close(GbLink *link)
+void grpc_link_close(GbGrpcLink *link)
 {
     if (link->session) {
         gnutls_bye(link->session, GNUTLS_SHUT_WR);
@@ -53,19 +53,19 @@ void link_close(GbLink *link)
     close(link->socket);
 }
 
-bool link_has_input(const GbLink *link)
+bool grpc_link_has_input(const GbGrpcLink *link)
 {
     return link->session && gnutls_record_check_pending(link->session) > 0;
 }
 
-static bool is_passing(const GbLink *link, ssize_t result)
+static bool is_passing(const GbGrpcLink *link, ssize_t result)
 {
     if (link->session)
         return result == GNUTLS_E_AGAIN || result == GNUTLS_E_INTERRUPTED;
     return result < 0 && (errno == EAGAIN || errno == EINTR);
 }
 
-bool link_read(GbLink *link, char *room, size_t size, size_t *length)
+bool grpc_link_read(GbGrpcLink *link, char *room, size_t size, size_t *length)
 {
     ssize_t result = link->session ? gnutls_record_recv(link->session, room, size)
                                    : recv(link->socket, room, size, 0);
@@ -73,7 +73,7 @@ bool link_read(GbLink *link, char *room, size_t size, size_t *length)
     return result > 0 || is_passing(link, result);
 }
 
-bool link_write(GbLink *link, GbBytes bytes, int64_t deadline)
+bool grpc_link_write(GbGrpcLink *link, GbBytes bytes, int64_t deadline)
 {
     while (bytes.length > 0) {
         ssize_t result = link->session ? gnutls_record_send(link->session, bytes.data, bytes.length)

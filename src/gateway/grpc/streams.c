@@ -33,7 +33,7 @@ struct GbStream {
     int64_t deadline; /* for more data, or for the client to take the answer */
     pthread_t thread;
     atomic_bool has_run;
-    GbCall call;
+    GbGrpcCall call;
     size_t sent;
 };
 

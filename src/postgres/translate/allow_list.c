@@ -92,7 +92,7 @@ bool operator_op(Oid operator, GbOp *op)
     return false;
 }
 
-static GbRule *function_rule(GbCall *call)
+static GbRule *function_rule(GbFunctionCall *call)
 {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         if (functions[i].function == call->function) {
@@ -103,14 +103,14 @@ static GbRule *function_rule(GbCall *call)
     return NULL;
 }
 
-const GbExpr *refuse_call(GbTranslator *translator, const GbCall *call)
+const GbExpr *refuse_call(GbTranslator *translator, const GbFunctionCall *call)
 {
     return refuse(translator, "workers do not have %s", format_procedure(call->function));
 }
 
 const GbExpr *translate_function(GbTranslator *translator, const FuncExpr *function, GbNeed need)
 {
-    GbCall call = {
+    GbFunctionCall call = {
         .function = function->funcid,
         .result_type = function->funcresulttype,
         .collation = function->inputcollid,
@@ -123,7 +123,7 @@ const GbExpr *translate_function(GbTranslator *translator, const FuncExpr *funct
 
 const GbExpr *translate_operator(GbTranslator *translator, const OpExpr *operator, GbNeed need)
 {
-    GbCall call = {
+    GbFunctionCall call = {
         .function =
             OidIsValid(operator->opfuncid) ? operator->opfuncid : get_opcode(operator->opno),
         .result_type = get_op_rettype(operator->opno),

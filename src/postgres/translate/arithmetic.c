@@ -28,7 +28,7 @@ static double magnitude_of_whole_numeric(const GbExpr *expr)
     return expr->op == GB_OP_MULTIPLY ? left * right : left + right;
 }
 
-const GbExpr *rule_arithmetic(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_arithmetic(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     Oid sql_type = call->result_type;
@@ -67,7 +67,7 @@ static const GbExpr *make_cast(GbArena *arena, GbOp cast, const GbExpr *operand)
                       operand);
 }
 
-const GbExpr *rule_cast(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_cast(GbTranslator *translator, const GbFunctionCall *call)
 {
     Expr *argument = call_argument(call, 0);
     Expr *time = call->op == GB_OP_TO_DOUBLE ? NULL : epoch_operand(argument);
@@ -92,7 +92,7 @@ const GbExpr *translate_text_cast(GbTranslator *translator, const CoerceViaIO *c
     return make_cast(translator->arena, target == FLOAT8OID ? GB_OP_TO_DOUBLE : op, operand);
 }
 
-const GbExpr *rule_length(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_length(GbTranslator *translator, const GbFunctionCall *call)
 {
     const GbExpr *operand = translate_expr(translator, call_argument(call, 0));
     return operand ? expr_unary(translator->arena, call->op, GB_TYPE_INTEGER, operand) : NULL;

@@ -82,7 +82,7 @@ static const GbExpr *compare_with_value(GbTranslator *translator, GbOp op, Expr 
 }
 
 /* Whether it is `time::date` compared with a date that is the same for every row. */
-static bool is_date_test(const GbTranslator *translator, const GbCall *call)
+static bool is_date_test(const GbTranslator *translator, const GbFunctionCall *call)
 {
     Expr *date = call_argument(call, 1);
     return call->op != GB_OP_NOT_EQUAL && argument_of(call_argument(call, 0), F_DATE_TIMESTAMPTZ) &&
@@ -90,7 +90,7 @@ static bool is_date_test(const GbTranslator *translator, const GbCall *call)
 }
 
 /* A span that holds all such times. It has a day to spare, since clocks have gone back that far. */
-static const GbExpr *implied_by_date_test(GbTranslator *translator, const GbCall *call)
+static const GbExpr *implied_by_date_test(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     const GbExpr *time =
@@ -115,7 +115,7 @@ static const GbExpr *implied_by_date_test(GbTranslator *translator, const GbCall
     return comparison_holds(call->op, 1) ? from : until;
 }
 
-const GbExpr *rule_compare(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_compare(GbTranslator *translator, const GbFunctionCall *call)
 {
     Expr *left = call_argument(call, 0);
     Expr *right = call_argument(call, 1);

@@ -102,7 +102,7 @@ static const GbExpr *with_nulls(GbArena *arena, GbJsonPlace place, const GbExpr 
     return make_logic(arena, GB_OP_OR, make_test(arena, GB_OP_IS_TRUE, condition), null_if_absent);
 }
 
-static const GbExpr *finish(GbTranslator *translator, const GbCall *call, const Test *test,
+static const GbExpr *finish(GbTranslator *translator, const GbFunctionCall *call, const Test *test,
                             GbJsonPlace place, const GbExpr *condition)
 {
     if (!test->is_exact && call->need != GB_NEED_IMPLIED)
@@ -110,7 +110,8 @@ static const GbExpr *finish(GbTranslator *translator, const GbCall *call, const 
     return call->need == GB_NEED_VALUE ? with_nulls(test->arena, place, condition) : condition;
 }
 
-static bool resolve_operands(GbTranslator *translator, const GbCall *call, GbJsonPlace *place)
+static bool resolve_operands(GbTranslator *translator, const GbFunctionCall *call,
+                             GbJsonPlace *place)
 {
     if (!is_value(translator->varno, call_argument(call, 1)))
         return refuse(translator, "what it looks for differs from row to row") != NULL;
@@ -134,7 +135,7 @@ static const GbExpr *has_key(Test *test, GbJsonPlace place, GbBytes key)
     return make_logic(arena, GB_OP_OR, as_key, as_string);
 }
 
-const GbExpr *rule_json_exists(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_json_exists(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     GbJsonPlace place;
@@ -204,7 +205,7 @@ static const GbExpr *contains(Test *test, GbJsonPlace place, const JsonbValue *v
                                             : contains_elements(test, place, container);
 }
 
-const GbExpr *rule_json_contains(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_json_contains(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     GbJsonPlace place;
@@ -232,7 +233,7 @@ const GbExpr *rule_json_contains(GbTranslator *translator, const GbCall *call)
     return finish(translator, call, &test, place, condition);
 }
 
-const GbExpr *rule_json_equal(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_json_equal(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     GbJsonPlace place;

@@ -9,7 +9,7 @@ bool is_case_change(const Expr *expr)
     return function == F_LOWER_TEXT || function == F_UPPER_TEXT;
 }
 
-bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject *subject)
+bool match_subject(GbTranslator *translator, const GbFunctionCall *call, GbMatchSubject *subject)
 {
     if (!is_value(translator->varno, call_argument(call, 1)))
         return refuse(translator, "its pattern differs from row to row") != NULL;
@@ -140,7 +140,8 @@ static const GbExpr *match_up_to_escape(GbTranslator *translator, const GbMatchS
 }
 
 /* ILIKE is LIKE with both sides in lower case. */
-static bool ignore_case(GbTranslator *translator, const GbCall *call, GbMatchSubject *subject)
+static bool ignore_case(GbTranslator *translator, const GbFunctionCall *call,
+                        GbMatchSubject *subject)
 {
     if (subject->changes_case)
         return refuse(translator, "it changes letter case twice") != NULL;
@@ -149,7 +150,7 @@ static bool ignore_case(GbTranslator *translator, const GbCall *call, GbMatchSub
     return collation_allows(translator, call->collation, GB_COLLATE_CASE);
 }
 
-const GbExpr *rule_like(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_like(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     bool ignores_case = call->function == F_TEXTICLIKE || call->function == F_TEXTICNLIKE;
@@ -174,7 +175,8 @@ const GbExpr *rule_like(GbTranslator *translator, const GbCall *call)
     return call->op == GB_OP_NOT ? make_test(arena, GB_OP_NOT, match) : match;
 }
 
-static const GbExpr *match_literally(GbTranslator *translator, const GbCall *call, bool is_prefix)
+static const GbExpr *match_literally(GbTranslator *translator, const GbFunctionCall *call,
+                                     bool is_prefix)
 {
     GbArena *arena = translator->arena;
     GbMatchSubject subject;
@@ -192,12 +194,12 @@ static const GbExpr *match_literally(GbTranslator *translator, const GbCall *cal
     return make_match(arena, subject.field, pattern);
 }
 
-const GbExpr *rule_starts_with(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_starts_with(GbTranslator *translator, const GbFunctionCall *call)
 {
     return match_literally(translator, call, true);
 }
 
-const GbExpr *rule_equal_in_case(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_equal_in_case(GbTranslator *translator, const GbFunctionCall *call)
 {
     const GbExpr *equal = match_literally(translator, call, false);
     return call->op == GB_OP_EQUAL ? equal : make_test(translator->arena, GB_OP_NOT, equal);

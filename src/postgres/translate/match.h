@@ -13,7 +13,7 @@ typedef struct {
 } GbMatchSubject;
 
 /* Checks a call of (text, pattern), and translates the text. */
-bool match_subject(GbTranslator *translator, const GbCall *call, GbMatchSubject *subject);
+bool match_subject(GbTranslator *translator, const GbFunctionCall *call, GbMatchSubject *subject);
 
 /* A plain equality if the pattern has no choice in it. */
 const GbExpr *make_match(GbArena *arena, const GbExpr *field, GbPattern pattern);

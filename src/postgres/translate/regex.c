@@ -19,7 +19,7 @@ static void compile(void *context)
     RE_compile_and_cache(DatumGetTextPP(compilation->source), flags, compilation->collation);
 }
 
-static bool read_regex(GbArena *arena, const GbCall *call, Datum source, GbRegex *regex)
+static bool read_regex(GbArena *arena, const GbFunctionCall *call, Datum source, GbRegex *regex)
 {
     bool ignores_case = call->function == F_TEXTICREGEXEQ || call->function == F_TEXTICREGEXNE;
     Compilation compilation = {source, call->collation, ignores_case};
@@ -27,7 +27,7 @@ static bool read_regex(GbArena *arena, const GbCall *call, Datum source, GbRegex
            regex_parse(arena, text_bytes(source), call->collation, ignores_case, regex);
 }
 
-const GbExpr *rule_regex(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_regex(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     GbMatchSubject subject;

@@ -15,11 +15,11 @@ typedef struct {
     List *arguments;
     GbOp op; /* what the allow-list has beside the rule */
     GbNeed need;
-} GbCall;
+} GbFunctionCall;
 
-typedef const GbExpr *GbRule(GbTranslator *translator, const GbCall *call);
+typedef const GbExpr *GbRule(GbTranslator *translator, const GbFunctionCall *call);
 
-static inline Expr *call_argument(const GbCall *call, int index)
+static inline Expr *call_argument(const GbFunctionCall *call, int index)
 {
     return list_nth(call->arguments, index);
 }
@@ -57,7 +57,7 @@ const GbExpr *translate_guarded(GbTranslator *translator, Expr *expr, GbNeed nee
 
 const GbExpr *translate_function(GbTranslator *translator, const FuncExpr *function, GbNeed need);
 const GbExpr *translate_operator(GbTranslator *translator, const OpExpr *operator, GbNeed need);
-const GbExpr *refuse_call(GbTranslator *translator, const GbCall *call);
+const GbExpr *refuse_call(GbTranslator *translator, const GbFunctionCall *call);
 
 /* The comparison or arithmetic that a built-in operator is named for. */
 bool operator_op(Oid operator, GbOp * op);

@@ -82,7 +82,7 @@ static const pg_tz *named_zone(GbTranslator *translator, Expr *name)
     return lookup.zone;
 }
 
-const GbExpr *rule_date_trunc(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_date_trunc(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbTimeUnit unit = GB_UNIT_SECOND;
     if (!truncation_unit(call_argument(call, 0), &unit))
@@ -162,7 +162,7 @@ static void try_bins(void *context)
                         bins->origin->constvalue);
 }
 
-const GbExpr *rule_date_bin(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_date_bin(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     Expr *stride = call_argument(call, 0);
@@ -207,7 +207,7 @@ static const GbExpr *translate_micros(GbTranslator *translator, Expr *time)
                    : NULL;
 }
 
-const GbExpr *rule_date_part(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_date_part(GbTranslator *translator, const GbFunctionCall *call)
 {
     GbArena *arena = translator->arena;
     if (decode_unit(call_argument(call, 0)) != DTK_EPOCH)
@@ -306,7 +306,7 @@ static const GbExpr *translate_divisor(GbTranslator *translator, Expr *divisor)
                      : refuse(translator, "an epoch is not divided by a positive integer constant");
 }
 
-const GbExpr *rule_floor_epoch(GbTranslator *translator, const GbCall *call)
+const GbExpr *rule_floor_epoch(GbTranslator *translator, const GbFunctionCall *call)
 {
     Expr *dividend = call_argument(call, 0);
     Expr *divisor = NULL;

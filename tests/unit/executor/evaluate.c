@@ -34,7 +34,7 @@ static const GbExpr *n_is_not_zero(GbArena *arena)
 
 static void assert_gives(GbArena *arena, const GbExpr *expr, GbRows rows, const char *expected)
 {
-    GbSource source = {.arena = arena, .columns = &column};
+    GbExprInput source = {.arena = arena, .columns = &column};
     GbVector result;
     GbError error;
     GbBuffer text = {.arena = arena};
