@@ -83,14 +83,3 @@ bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end)
     }
     return false;
 }
-
-bool json_take_token(GbCursor *cursor, const char *token)
-{
-    while (cursor->left > 0 && (json_is_blank(*cursor->next) || *cursor->next == '\n'))
-        cursor_u8(cursor);
-    if (!bytes_start_with((GbBytes){cursor->next, cursor->left}, bytes_of(token)))
-        return false;
-
-    cursor_take(cursor, strlen(token));
-    return true;
-}

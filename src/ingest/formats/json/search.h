@@ -30,10 +30,19 @@ typedef struct {
 /* Sets *end and returns true if the value ends in the text. If not, *end is its first suspect. */
 bool json_search_end(GbJsonSearch *search, GbBytes text, size_t *end);
 
-/* Skips white space, and then takes the token if it comes next. */
-bool json_take_token(GbCursor *cursor, const char *token);
-
 static inline bool json_is_blank(char byte)
 {
     return byte == ' ' || byte == '\t' || byte == '\r';
+}
+
+/* Skips white space, and then takes the token if it comes next. */
+static inline bool json_take_token(GbCursor *cursor, const char *token)
+{
+    while (cursor->left > 0 && (json_is_blank(*cursor->next) || *cursor->next == '\n'))
+        cursor_u8(cursor);
+    if (!bytes_start_with((GbBytes){cursor->next, cursor->left}, bytes_of(token)))
+        return false;
+
+    cursor_take(cursor, strlen(token));
+    return true;
 }
