@@ -1,4 +1,5 @@
-# The topics of the catalog, joined in this order into the extension's install script.
+# The topics of the catalog, joined in this order into the extension's install script. The order is
+# that of what each needs, so it goes back and forth between the folders.
 catalog_topics = files(
   'instance.sql',
   'tenants/tenants.sql',

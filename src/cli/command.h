@@ -1,5 +1,5 @@
 /*
- * A command is one file that defines a GbCommand, and one line in commands.h.
+ * A command is one file in commands/ that defines a GbCommand, and one line in commands.h.
  *
  * The framework parses the command line, answers --help, opens the instance and reports errors.
  * Options may come before or after operands, as `--name value` or `--name=value`.

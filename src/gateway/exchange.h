@@ -11,5 +11,6 @@ enum MHD_Result exchange_advance(void *gateway, struct MHD_Connection *connectio
                                  const char *method, const char *version, const char *piece,
                                  size_t *piece_size, void **state);
 
+/* Called once the request has ended, in whatever way. */
 void exchange_release(void *unused, struct MHD_Connection *connection, void **state,
                       enum MHD_RequestTerminationCode ending);

@@ -1,10 +1,10 @@
 /*
- * An input format of text is a file in formats/ that defines a GbInputFormat, and one line in the
- * table of format.c. CSV's is not in that table, as csv_open must study the input first. Parquet
- * and MessagePack are turned into NDJSON, and OTLP into the frames of formats/otlp/frames.h.
+ * A format of text is a file in formats/ that defines a GbInputFormat, and one line in the table of
+ * format.c. CSV's is not in the table, since csv_open must study the input first. Parquet and
+ * MessagePack are turned into NDJSON, and OTLP into the stream of formats/otlp/frames.h.
  *
- * It works in two steps. Cutting finds the records in the stream; it runs on one core at a time, so
- * it does the least that it can. Parsing turns each record into an event, on every core.
+ * A format works in two steps. Cutting finds the records in the stream; it runs on one core at a
+ * time, so it does the least that it can. Parsing turns each record into an event, on every core.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* One kind of the keeper's work. keeper.c gives the duties their threads. */
+/* One kind of the keeper's work, with its file in duties/. keeper.c gives each a thread. */
 #pragma once
 
 #include "catalog/connection.h"

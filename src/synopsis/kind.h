@@ -2,8 +2,8 @@
  * A kind of synopsis, and the summary that holds a section for each kind that a field has.
  *
  * A section is small and lives in the catalog. Whatever is larger goes to the segment's synopsis
- * object, and the section says where, so a probe reads no directory. To add a kind, write its file,
- * list it here and in kind.c, and give it to a role in policy.c.
+ * object, and the section says where, so a probe reads no directory. To add a kind, write its file
+ * in kinds/, list it here and in kind.c, and give it to a role in policy.c.
  */
 #pragma once
 
