@@ -6,7 +6,7 @@
 #include "common/clock.h"
 #include "gateway/grpc/call.h"
 #include "gateway/grpc/framing.h"
-#include "ingest/otlp/response.h"
+#include "ingest/formats/otlp/response.h"
 
 enum {
     MAX_STREAMS = 32,
@@ -33,7 +33,7 @@ struct GbStream {
     int64_t deadline; /* for more data, or for the client to take the answer */
     pthread_t thread;
     atomic_bool has_run;
-    GbCall call;
+    GbGrpcCall call;
     size_t sent;
 };
 
