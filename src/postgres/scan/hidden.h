@@ -1,4 +1,4 @@
-/* The events that a task's sources hold and its query must not see. See sql/history.sql. */
+/* The events that a task's sources hold and its query must not see. See sql/query/history.sql. */
 #pragma once
 
 #include "postgres/dataset.h"

@@ -1,4 +1,4 @@
-/** Writing terms of a search. Only the server reads them: see sql/search_syntax.sql. */
+/** Writing terms of a search. Only the server reads them: see sql/search/syntax.sql. */
 
 function quotedUnless(plain: RegExp, text: string): string {
   return plain.test(text) ? text : `"${text.replace(/["\\]/g, "\\$&")}"`;

@@ -1,4 +1,4 @@
-/** Live tail. The server says which events are new: see sql/search_tail.sql. */
+/** Live tail. The server says which events are new: see sql/search/tail.sql. */
 import { useEffect, useState } from "react";
 
 import { EVENT_COLUMNS, type LogEvent } from "../events/event";

@@ -20,7 +20,7 @@ export interface Dataset {
   hasSpans: boolean;
 }
 
-/** See sql/search_fields.sql. */
+/** See sql/search/fields.sql. */
 export interface Field {
   name: string;
   expression: string;

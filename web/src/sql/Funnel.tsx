@@ -9,7 +9,7 @@ import type { Run } from "./useRun";
 /** Measuring runs the query again, so one that was slow or cut short is measured only if asked. */
 const QUICK = 5 * SECOND;
 
-/** See sql/search_funnel.sql. */
+/** See sql/search/funnel.sql. */
 interface Step {
   scan: number;
   dataset: string;
