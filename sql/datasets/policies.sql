@@ -72,6 +72,15 @@ LANGUAGE sql AS $$
     SELECT to_jsonb(lower(trim(written)));
 $$;
 
+-- PostgreSQL reads 30 as seconds and 6M as minutes. Whoever meant days or months would lose events.
+CREATE FUNCTION gobble.check_retention_unit(written text) RETURNS void
+LANGUAGE sql AS $$
+    SELECT gobble.refuse('invalid_parameter_value',
+                         format('retention "%s" does not name its unit clearly', written),
+                         'Spell it out, as in "30 days", "6 months" or "90 minutes".')
+    WHERE written ~* '^[\s+@\d.]+$|\d\s*m\s*$' AND written !~* '^\s*P';
+$$;
+
 -- The value as it is stored, if it is valid for the key.
 CREATE FUNCTION gobble.checked_policy_value(target bigint, key text, value jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET intervalstyle = postgres AS $$
@@ -91,6 +100,8 @@ BEGIN
     END IF;
     IF key = 'retention' AND lower(trim(written)) IN ('forever', 'infinity') THEN
         RETURN '"forever"';
+    ELSIF key = 'retention' THEN
+        PERFORM gobble.check_retention_unit(written);
     END IF;
     CASE rule.type
         WHEN 'mode' THEN RETURN gobble.checked_mode(written);

@@ -153,3 +153,19 @@ def test_a_retention_that_is_raised_stops_a_trim_under_way(make_instance, datase
 
     wait_until(lambda: keys(instance, dataset, "FAILED"), "the trim is given up")
     assert ages(instance, dataset) == [1, 100]
+
+
+@pytest.mark.parametrize("retention", [30, "90", " 1.5 ", "6M", "6 m", "1y 6m"])
+def test_a_retention_without_a_clear_unit_is_refused(instance, dataset, retention):
+    create(instance, dataset)
+    with pytest.raises(psycopg.errors.InvalidParameterValue, match="does not name its unit"):
+        set_policy(instance, dataset, retention=retention)
+
+
+@pytest.mark.parametrize(
+    ("retention", "meant"), [("30d", "30 days"), ("6 mon", "6 mons"), ("P6M", "6 mons")]
+)
+def test_a_retention_may_shorten_its_unit(instance, dataset, retention, meant):
+    create(instance, dataset, retention=retention)
+    stored = "SELECT (policy ->> 'retention')::interval::text FROM gobble.datasets WHERE dataset = %s"
+    assert instance.value(stored, [dataset]) == meant
