@@ -1,4 +1,4 @@
-/** Recommendations, and the actions that came of them. See sql/optimizer/advice.sql and sql/optimizer/actions.sql. */
+/** Recommendations, and the actions that came of them. See sql/optimizer. */
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { Lightbulb, Undo2 } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
