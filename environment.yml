@@ -35,6 +35,7 @@ dependencies:
   - msgpack-python=1.2
   - prometheus_client=0.*
   - pyarrow=24
+  - botocore=1.43
   - minio-server=2025.01
   - seaweedfs=4.18
   - ruff=0.16

@@ -7,20 +7,21 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow.fs import S3FileSystem
 
 from benchmarks.cold import DELAY_SECONDS
 from benchmarks.instance import running_instance
 from harness.instance import Instance
-from harness.minio import running_minio
+from harness.minio import REGION, running_minio
 from harness.plans import plan_of
 from harness.proxy import running_proxy
 from polygobble import Plan
-from polygobble.ranges import open_in_s3
 
 TARGET = 1.10
 TRIAL_EVENTS = 50_000
@@ -54,16 +55,19 @@ def measure(instance: Instance, mebibytes: float, repeats: int) -> float:
     events = round(TRIAL_EVENTS * mebibytes * MIB / trial_size)
     uri, size = add_segment(instance, "logs", events)
 
+    s3 = S3FileSystem(endpoint_override=os.environ["AWS_ENDPOINT_URL"], region=REGION)
+    open_file = partial(s3.open_input_file, uri.removeprefix("s3://"))
+
     # Every way gives the same columns: all that the file and the table have in common.
-    stored = pq.read_schema(open_in_s3(uri)).names
+    stored = pq.read_schema(open_file()).names
     columns = [name for name in plan_of(instance, "logs").schema.names if name in stored]
 
     def directly() -> pa.Table:
-        with open_in_s3(uri) as file:
+        with open_file() as file:
             return pq.ParquetFile(file, pre_buffer=True).read(columns)
 
     def downloaded() -> pa.Table:
-        with open_in_s3(uri) as file:
+        with open_file() as file:
             return pq.ParquetFile(pa.BufferReader(file.read_buffer())).read(columns)
 
     def plan(**options: Any) -> Plan:

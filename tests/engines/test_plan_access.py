@@ -69,6 +69,10 @@ def test_a_reader_with_credentials_needs_no_urls(tenant, filled, minio, monkeypa
     assert plan.document["files"][0]["uri"].startswith("s3://")
     assert numbers_of(plan) == [1, 2, 3]
 
+    plan.document["files"][0]["uri"] += ".gone"
+    with pytest.raises(GobbleError, match=r"cannot read s3://.*\.gone: .*NoSuchKey"):
+        plan.to_table()
+
 
 def test_presigning_has_a_scope_of_its_own(tenant, filled):
     for key in (tenant.key, tenant.create_key("--scope=read")["key"]):

@@ -6,6 +6,7 @@ dependencies:
   - pyspark=4.1
   - openjdk=21
   - pyarrow=24
+  - botocore=1.43
   - python-duckdb=1.5.1
   - pytest=9
   - psycopg=3.3
