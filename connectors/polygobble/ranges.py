@@ -71,8 +71,12 @@ def sparse_copies(file: File) -> Iterator[tuple[list[RowGroup], pa.Buffer]]:
         for window in _split(file["row_groups"], WINDOW_BYTES):
             copy = mmap.mmap(-1, file["bytes"])
             buffer = pa.py_buffer(copy)
-            awaited: list[tuple[int, Future[None]]] = [(0, pool.submit(_copy, source, footer, copy))]
-            awaited += [(span[0], pool.submit(_copy, source, span, copy)) for span in _spans(window)]
+            awaited: list[tuple[int, Future[None]]] = [
+                (0, pool.submit(_copy, source, footer, copy))
+            ]
+            awaited += [
+                (span[0], pool.submit(_copy, source, span, copy)) for span in _spans(window)
+            ]
             awaited.reverse()
 
             for run in _runs(window):

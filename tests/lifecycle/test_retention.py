@@ -167,5 +167,7 @@ def test_a_retention_without_a_clear_unit_is_refused(instance, dataset, retentio
 )
 def test_a_retention_may_shorten_its_unit(instance, dataset, retention, meant):
     create(instance, dataset, retention=retention)
-    stored = "SELECT (policy ->> 'retention')::interval::text FROM gobble.datasets WHERE dataset = %s"
+    stored = (
+        "SELECT (policy ->> 'retention')::interval::text FROM gobble.datasets WHERE dataset = %s"
+    )
     assert instance.value(stored, [dataset]) == meant

@@ -7,7 +7,7 @@ import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { isPassing } from "./lib/api";
 import { prefetchCatalog } from "./lib/catalog";
-import { replaceRoute } from "./lib/route";
+import { currentRoute, replaceRoute } from "./lib/route";
 import { apiKey } from "./lib/stored";
 
 const queries = new QueryClient({
@@ -35,7 +35,7 @@ function takeKeyFromLink(): void {
 apiKey.subscribe(() => queries.clear());
 addEventListener("hashchange", takeKeyFromLink);
 takeKeyFromLink();
-if (apiKey.get()) prefetchCatalog(queries);
+if (apiKey.get()) prefetchCatalog(queries, currentRoute().parameters.get("dataset"));
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queries}>

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 
 import { query } from "../lib/api";
 import { useSession } from "../lib/catalog";
-import { formatBytes, formatCount, formatShort } from "../lib/format";
+import { counted, formatBytes, formatCount, formatShort } from "../lib/format";
 import { link, useRoute } from "../lib/route";
 import { lastDataset } from "../lib/stored";
 import { Await, Empty, Failure, NoDatasets } from "../parts/notices";
@@ -88,7 +88,8 @@ function Datasets({ all }: { all: Sizes[] }): ReactNode {
           >
             <b>{name}</b>
             <small>
-              {formatShort(events)} events · {formatBytes(hotBytes + bytes + synopsisBytes)}
+              {counted(events, "event", formatShort)} ·{" "}
+              {formatBytes(hotBytes + bytes + synopsisBytes)}
             </small>
           </a>
         ))}

@@ -70,9 +70,10 @@ export function fieldsQuery(
 }
 
 /** Asks at once for what every page needs, so that it arrives while the page is first drawn. */
-export function prefetchCatalog(queries: QueryClient): void {
+export function prefetchCatalog(queries: QueryClient, dataset: string | null): void {
   void queries.prefetchQuery(sessionQuery);
   void queries.prefetchQuery(datasetsQuery);
+  if (dataset) void queries.prefetchQuery(fieldsQuery(dataset));
 }
 
 const NO_FIELDS: Field[] = [];

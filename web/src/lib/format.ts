@@ -35,8 +35,8 @@ const rounded = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 export const formatCount = (count: number): string => exact.format(count);
 export const formatShort = (count: number): string => short.format(count);
 
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count: number, noun: string, format = formatCount): string {
+  return `${format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 function inLargestUnit(amount: number, units: [size: number, name: string][]): string {

@@ -20,6 +20,8 @@ function parse(hash: string): Route {
   };
 }
 
+export const currentRoute = (): Route => parse(location.hash);
+
 export function link(page: Page, changes: Parameters = {}, base?: URLSearchParams): string {
   const parameters = new URLSearchParams(base);
   for (const [name, values] of Object.entries(changes)) {
@@ -37,7 +39,7 @@ function go(address: string, how: "pushState" | "replaceState"): void {
 
 /** Changes some parameters of the present page, as a step that Back undoes unless `replace`. */
 export function changeRoute(changes: Parameters, replace = false): void {
-  const { page, parameters } = parse(location.hash);
+  const { page, parameters } = currentRoute();
   go(link(page, changes, parameters), replace ? "replaceState" : "pushState");
 }
 
