@@ -8,6 +8,7 @@ typedef struct {
     uint64_t length;
     uint64_t hash;
     int64_t stamp;
+    const char *encoding; /* or NULL */
 } GbFilePosition;
 
 bool catalog_read_file_position(GbCatalog *catalog, GbArena *arena, int64_t tenant_id,

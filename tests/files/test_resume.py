@@ -143,3 +143,32 @@ def test_two_loads_of_one_file_store_it_once(loader):
 
     assert "another process is loading" in slow.communicate()[1].decode()
     assert numbers(loader) == [*range(COUNT)]
+
+
+@pytest.mark.parametrize("more", ["", "b,2\n"])
+@pytest.mark.parametrize(
+    ("first", "second"), [(None, "latin1"), ("latin1", None), ("latin1", "windows-1251")]
+)
+def test_another_encoding_does_not_make_a_file_a_new_one(loader, first, second, more):
+    def load(text, encoding, *flags):
+        named = ["--encoding", encoding] if encoding else []
+        return loader.load("t.csv", text.encode("latin1"), *named, *flags, check=False)
+
+    text = "k,message\ncafé,1\n"
+    load(text, first)
+    for flags in ([], ["--follow"]):
+        done = load(text + more, second, *flags)
+        assert done.returncode == 1
+        assert f"loaded as {first or 'UTF-8'}" in done.stderr and "--again" in done.stderr
+    assert numbers(loader) == [1]
+
+    loader.instance.query(f"DELETE FROM {loader.dataset}")
+    load(text, second, "--again")
+    assert load(text + more, second).returncode == 0
+    assert numbers(loader) == ([1, 2] if more else [1])
+
+
+def test_another_encoding_goes_on_if_it_reads_the_loaded_part_alike(loader):
+    loader.load("t.csv", "k,message\na,1\n")
+    loader.load("t.csv", "k,message\na,1\né,2\n".encode("latin1"), "--encoding=latin1")
+    assert loader.select("k") == ["a", "é"]

@@ -19,7 +19,9 @@ GbFileLoad *file_load_create(GbArena *arena, const GbFileSettings *settings,
         .arena = arena,
         .settings = settings,
         .observer = observer,
-        .writer = {.target = &settings->target, .warnings.arena = arena},
+        .writer = {.target = &settings->target,
+                   .encoding = settings->hints.encoding,
+                   .warnings.arena = arena},
     };
     return load;
 }
@@ -74,14 +76,15 @@ bool file_load_resume(GbFileLoad *load, const char *path, GbError *error)
     return true;
 }
 
-bool file_load_match(GbFileLoad *load, int descriptor, GbBookmarkMatch *match, GbError *error)
+static bool match_as(const GbFileLoad *load, int descriptor, const char *encoding,
+                     GbBookmarkMatch *match, GbError *error)
 {
-    *match = GB_TEXT_GOES_ON;
-    if (load->writer.position.length == 0)
-        return true;
+    GbFileHints hints = load->settings->hints;
+    hints.encoding = encoding;
 
     GbArena *arena = arena_create();
     GbInputFile file = input_file(load, arena, source_from_descriptor(arena, descriptor));
+    file.hints = &hints;
     bool was_read = input_file_decode(&file, descriptor, error) &&
                     bookmark_match(bookmark_of(load), file.source, match, error);
     input_file_close(&file);
@@ -89,6 +92,38 @@ bool file_load_match(GbFileLoad *load, int descriptor, GbBookmarkMatch *match, G
 
     return was_read &&
            (lseek(descriptor, 0, SEEK_SET) == 0 || error_from_errno(error, "cannot seek"));
+}
+
+static const char *encoding_name(const char *encoding)
+{
+    return encoding ? encoding : "UTF-8";
+}
+
+bool file_load_match(GbFileLoad *load, int descriptor, GbBookmarkMatch *match, GbError *error)
+{
+    *match = GB_TEXT_GOES_ON;
+    if (load->writer.position.length == 0)
+        return true;
+
+    const char *encoding = encoding_name(load->writer.encoding);
+    const char *earlier = encoding_name(load->writer.position.encoding);
+    if (!match_as(load, descriptor, encoding, match, error))
+        return false;
+    if (*match != GB_TEXT_DIFFERS || strcmp(encoding, earlier) == 0)
+        return true;
+
+    /* The bookmark is of decoded text, so the same bytes may only seem to have changed. */
+    if (!match_as(load, descriptor, earlier, match, error))
+        return false;
+    if (*match == GB_TEXT_DIFFERS)
+        return true;
+
+    error_set(error, GB_ERROR_CONFLICT, "it was loaded as %s, and reads differently as %s", earlier,
+              encoding);
+    return error_hint(error,
+                      "To correct its events, DELETE them and load it with --again. To keep "
+                      "them and go on, use --encoding %s.",
+                      earlier);
 }
 
 void file_load_rewind(GbFileLoad *load)

@@ -90,7 +90,8 @@ static bool commit_patiently(const GbFileTarget *target, GbArena *arena,
 static bool commit_with_position(GbFileWriter *writer, const GbLoadedChunk *chunk,
                                  GbWriteRequest request, GbError *error)
 {
-    Move move = {writer, chunk->arena, {chunk->end.length, chunk->end.hash, 0}, 0};
+    Move move = {
+        writer, chunk->arena, {chunk->end.length, chunk->end.hash, 0, writer->encoding}, 0};
     move.target.stamp = (int64_t)(hash64(bytes_of(request.idempotency_key)) | 1);
     request.idempotency_key = NULL;
     request.move_position = move_position;

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     const GbFileTarget *target;
-    const char *path; /* absolute; NULL for a stream, which has no position */
+    const char *path;     /* absolute; NULL for a stream, which has no position */
+    const char *encoding; /* as the user named it, or NULL */
     GbFilePosition position;
     const GbExpectedColumn *columns; /* as in GbWriteRequest */
     GbInternTable warnings; /* the first distinct ones, as every chunk may bring the same */
