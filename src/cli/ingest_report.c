@@ -20,14 +20,25 @@ static void print_warning(const GbLoadSummary *summary, const char *name, GbWarn
     static const char *const advice[GB_WARNING_COUNT] = {
         [GB_WARNING_NO_TIME] = "--time-field names the field that holds the time",
         [GB_WARNING_UNREADABLE_TIME] = "--time-format says how the time is written",
+        [GB_WARNING_DATE_ALONE] = "--time-format says how both are written, with a space between",
         [GB_WARNING_BAD_CHARACTER] = "--encoding names the encoding, if it is not UTF-8",
     };
 
     const char *warning = load_summary_warning(summary->arena, summary, kind);
-    if (warning)
-        fprintf(stderr, "%s: warning: %s\n", name, warning);
-    if (warning && advice[kind])
+    if (!warning)
+        return;
+
+    fprintf(stderr, "%s: warning: %s\n", name, warning);
+    if (kind == GB_WARNING_NO_TIME && summary->likely_time_field)
+        fprintf(stderr, "%s: --time-field '%s' names a field that looks like the time\n", name,
+                summary->likely_time_field);
+    else if (advice[kind])
         fprintf(stderr, "%s: %s\n", name, advice[kind]);
+
+    if (advice[kind])
+        fprintf(stderr,
+                "%s: to correct these events, DELETE them, then load with that and --again\n",
+                name);
 }
 
 static void print_writer_warnings(GbIngestReport *report)

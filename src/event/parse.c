@@ -6,7 +6,9 @@
 
 #include <stdlib.h>
 
+#include "common/clock.h"
 #include "event/path.h"
+#include "event/split_time.h"
 #include "event/time_field.h"
 #include "event/timestamp.h"
 #include "event/tree.h"
@@ -25,6 +27,7 @@ typedef struct Field {
     uint64_t visit;            /* the object that last had it, which shows a repeated key */
     uint32_t number;           /* in the events' paths, once it has been a leaf */
     unsigned time_rank;
+    GbTimePart time_part;
     GbBytes path;
 } Field;
 
@@ -52,7 +55,9 @@ struct GbParser {
     bool has_repeated_key;
     GbWarning time_warning; /* in case no field gives the time */
     unsigned time_rank;     /* that a field must beat to give the time */
+    GbTimePart time_part;   /* of the field that gave it */
     int64_t time;
+    GbSplitTime split;
 };
 
 /* 0 unless it is four digits. */
@@ -149,6 +154,7 @@ static Field *find_field(GbParser *parser, const Field *parent, GbBytes key)
     field->path = target->paths.strings.items[number];
     field->number = GB_NOT_INTERNED;
     field->time_rank = time_field_rank(parser->scratch, field->path, parser->options.time_field);
+    field->time_part = split_time_part(field->path, parser->options.time_field);
     arena_reset(parser->scratch);
 
     ARRAY_PUSH(parser->target_arena, &target->fields, field);
@@ -163,10 +169,52 @@ static void try_time(GbParser *parser, const Field *field, GbValue value)
     if (verdict == GB_TIME_READ) {
         parser->time = time;
         parser->time_rank = field->time_rank;
+        parser->time_part = field->time_part;
     } else if (verdict == GB_TIME_AMBIGUOUS) {
         parser->time_warning = GB_WARNING_AMBIGUOUS_TIME;
     } else if (parser->time_warning == GB_WARNING_NO_TIME) {
         parser->time_warning = GB_WARNING_UNREADABLE_TIME;
+    }
+}
+
+/* Beside a date, a number that is an epoch in 1970 is rather a time of day or a duration. */
+static bool is_false_epoch(int64_t time)
+{
+    return time >= 0 && time < 365 * GB_DAY;
+}
+
+/* Whether the event has both parts of a time, and no field that is better than the two. */
+static bool has_split_time(const GbParser *parser)
+{
+    if (parser->split.date.type <= GB_VALUE_NULL || parser->split.clock.type <= GB_VALUE_NULL)
+        return false;
+    if (parser->time_rank == GB_NOT_A_TIME_FIELD || parser->time_part == GB_PART_DATE)
+        return true;
+    return parser->time_part == GB_PART_CLOCK && is_false_epoch(parser->time);
+}
+
+static void join_time(GbParser *parser, GbParseOutcome *outcome)
+{
+    const GbTimeRules *rules = &parser->time_rules;
+    int64_t time = 0;
+    GbTimeVerdict verdict = split_time_read(parser->scratch, parser->split, rules, &time);
+    arena_reset(parser->scratch);
+
+    /* A field that the user named stands alone, but one that was only found gives way. */
+    if (verdict == GB_TIME_UNREADABLE && !parser->options.time_field) {
+        verdict = timestamp_read(parser->split.date, rules, &time);
+        if (verdict == GB_TIME_READ &&
+            (is_false_epoch(time) || split_time_is_day(parser->split.date, rules)))
+            outcome->warnings |= 1U << GB_WARNING_DATE_ALONE;
+    }
+
+    if (verdict == GB_TIME_READ) {
+        parser->time = time;
+        parser->time_rank = 0;
+    } else if (verdict == GB_TIME_AMBIGUOUS) {
+        parser->time = rules->now;
+        parser->time_rank = GB_NOT_A_TIME_FIELD;
+        parser->time_warning = GB_WARNING_AMBIGUOUS_TIME;
     }
 }
 
@@ -193,6 +241,10 @@ static void add_leaf(GbParser *parser, Field *field, GbNode *node)
 
     if (field->time_rank < parser->time_rank)
         try_time(parser, field, value);
+    if (field->time_part == GB_PART_DATE)
+        parser->split.date = value;
+    else if (field->time_part == GB_PART_CLOCK)
+        parser->split.clock = value;
 }
 
 /* `depth` is that of the members' paths. */
@@ -232,7 +284,9 @@ static bool add_leaves(GbParser *parser, GbNode *root, const int64_t *time, GbEr
     parser->has_repeated_key = false;
     parser->time_warning = GB_WARNING_NO_TIME;
     parser->time_rank = time ? 0 : GB_NOT_A_TIME_FIELD;
+    parser->time_part = GB_PART_NONE;
     parser->time = time ? *time : parser->time_rules.now;
+    parser->split = (GbSplitTime){0};
 
     if (add_members(parser, &parser->target.root, root, 1, error))
         return true;
@@ -260,6 +314,8 @@ bool parser_add_in_place(GbParser *parser, GbBytes text, const int64_t *time,
             return false;
     }
 
+    if (has_split_time(parser))
+        join_time(parser, outcome);
     if (parser->time_rank == GB_NOT_A_TIME_FIELD)
         outcome->warnings |= 1U << parser->time_warning;
     events_finish_event(parser->target.events, parser->time);
@@ -305,6 +361,8 @@ const char *parse_warning_text(GbWarning warning)
         [GB_WARNING_AMBIGUOUS_TIME] =
             ("the date's day and month are ambiguous, so event_time is the ingest time; give their "
              "order with --time-format (time_format over HTTP), such as %d/%m/%Y %H:%M:%S"),
+        [GB_WARNING_DATE_ALONE] =
+            "the date and time fields could not be joined, so event_time is from the date alone",
         [GB_WARNING_BAD_CHARACTER] =
             "invalid UTF-8, a lone surrogate or \\u0000 was replaced with U+FFFD",
         [GB_WARNING_NOT_FINITE] = "NaN or Infinity is not a JSON number, and was kept as a string",

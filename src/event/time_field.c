@@ -53,20 +53,25 @@ bool time_field_starts_at(GbBytes key, const char *name)
            (name[key.length] == '\0' || name[key.length] == '.');
 }
 
-unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name)
+GbBytes time_field_name(GbArena *arena, GbBytes path)
 {
+    GbBuffer dotted = {.arena = arena};
     GbBytes key;
-    path_next_key(scratch, &path, &key);
-
-    if (!name)
-        return path.length == 0 ? rank_usual(key) : GB_NOT_A_TIME_FIELD;
-
-    GbBuffer dotted = {.arena = scratch};
-    buffer_append_bytes(&dotted, key);
-    bool is_nested = path.length > 0;
-    while (path_next_key(scratch, &path, &key)) {
-        buffer_put_u8(&dotted, '.');
+    for (bool is_first = true; path_next_key(arena, &path, &key); is_first = false) {
+        buffer_append(&dotted, ".", !is_first);
         buffer_append_bytes(&dotted, key);
     }
-    return rank_match((GbBytes){buffer_string(&dotted), dotted.length}, name, is_nested);
+    return (GbBytes){buffer_string(&dotted), dotted.length};
+}
+
+unsigned time_field_rank(GbArena *scratch, GbBytes path, const char *name)
+{
+    GbBytes rest = path;
+    GbBytes key;
+    path_next_key(scratch, &rest, &key);
+
+    bool is_nested = rest.length > 0;
+    if (name)
+        return rank_match(time_field_name(scratch, path), name, is_nested);
+    return is_nested ? GB_NOT_A_TIME_FIELD : rank_usual(key);
 }

@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "common/parallel.h"
+#include "event/time_guess.h"
 
 #define MAX_BATCH_GROWTH (16 * GB_MIB)
 /* How long the events of a slow pipe wait for their chunk to fill. */
@@ -158,6 +159,12 @@ static bool cut_chunk(Load *load, Lane *lane)
     return lane->has_chunk;
 }
 
+static bool has_no_times(const GbLoadSummary *summary)
+{
+    return summary->accepted > 0 &&
+           summary->warnings[GB_WARNING_NO_TIME].count == summary->accepted;
+}
+
 /* Parses records from `next` on into one batch, and gives the first that it left. */
 static size_t parse_batch(Load *load, Lane *lane, size_t next, GbLoadedChunk *chunk,
                           GbLoadSummary *summary)
@@ -185,10 +192,25 @@ static size_t parse_batch(Load *load, Lane *lane, size_t next, GbLoadedChunk *ch
         growth += outcome.growth;
     }
 
+    if (options->guesses_time_field && !summary->likely_time_field && has_no_times(summary))
+        summary->likely_time_field = time_guess_field(summary->arena, events, &options->parsing);
+
     load->growth += growth;
     if (events_count(events) > 0)
         ARRAY_PUSH(chunk->arena, &chunk->batches, writer_prepare(chunk->arena, events));
     return next;
+}
+
+static bool check_time_field(const Load *load, const GbLoadSummary *chunk, GbError *error)
+{
+    const char *name = load->options->parsing.time_field;
+    if (!load->options->needs_time_field || !name || load->summary->accepted > 0 ||
+        !has_no_times(chunk))
+        return true;
+
+    error_set(error, GB_ERROR_INVALID, "none of the first events has the time field \"%s\"", name);
+    return chunk->likely_time_field &&
+           error_hint(error, "Did you mean --time-field '%s'?", chunk->likely_time_field);
 }
 
 /* Runs in the chunk's turn. */
@@ -203,6 +225,9 @@ static void hand_on(Load *load, const Lane *lane, const GbLoadedChunk *chunk,
                   options->parsing.limits.request_bytes);
         load->has_failed = true;
     }
+
+    if (!load->has_failed && !check_time_field(load, summary, load->error))
+        load->has_failed = true;
 
     if (load->has_failed || chunk->batches.count == 0)
         arena_destroy(chunk->arena);

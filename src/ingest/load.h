@@ -29,8 +29,11 @@ typedef struct {
     GbWrapping wrapping;
     int64_t ingest_time; /* 0 for the moment at which each chunk is read */
     size_t chunk_bytes;
-    size_t chunk_records; /* at most; 0 for the usual */
-    size_t growth_limit;  /* on the sum of GbParseOutcome.growth; SIZE_MAX for none */
+    size_t chunk_records;    /* at most; 0 for the usual */
+    size_t growth_limit;     /* on the sum of GbParseOutcome.growth; SIZE_MAX for none */
+    bool guesses_time_field; /* for the summary */
+    bool needs_time_field;   /* fails, handing on nothing, if none of the first events has the one
+                                named */
 
     /* May be NULL. With it, the records in the first `loaded_length` bytes are cut but dropped. */
     GbBookmarker *marker;

@@ -43,6 +43,9 @@ void load_summary_merge(GbLoadSummary *summary, const GbLoadSummary *next)
             summary->warnings[i].first_line = next->warnings[i].first_line;
         summary->warnings[i].count += next->warnings[i].count;
     }
+
+    if (!summary->likely_time_field && next->likely_time_field)
+        summary->likely_time_field = arena_strdup(summary->arena, next->likely_time_field);
 }
 
 const char *load_summary_warning(GbArena *arena, const GbLoadSummary *summary, GbWarning warning)

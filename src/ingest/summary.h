@@ -21,6 +21,7 @@ typedef struct {
         uint64_t count;
         uint64_t first_line;
     } warnings[GB_WARNING_COUNT];
+    const char *likely_time_field; /* of events that got no time, or NULL */
 } GbLoadSummary;
 
 /* `warnings` is as in GbParseOutcome. */

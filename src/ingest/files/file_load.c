@@ -39,6 +39,7 @@ static void note(const GbFileLoad *load, const char *name, const char *text)
 static bool take_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
 {
     const Reading *reading = context;
+    reading->load->is_under_way = true;
     return file_writer_commit(&reading->load->writer, chunk, error);
 }
 
@@ -73,6 +74,7 @@ bool file_load_resume(GbFileLoad *load, const char *path, GbError *error)
         return false;
     if (load->settings->starts_over)
         file_load_rewind(load);
+    load->is_under_way = load->writer.position.length > 0;
     return true;
 }
 
@@ -140,6 +142,8 @@ bool file_load_source(GbFileLoad *load, const char *name, GbSource *source, int 
     file.name = name;
     file.options.marker = load->writer.path ? bookmarker_create(arena) : NULL;
     file.options.loaded_length = load->writer.position.length;
+    file.options.guesses_time_field = true;
+    file.options.needs_time_field = !load->is_under_way;
     file.options.take = take_chunk;
     file.options.observe = observe_chunk;
     file.options.context = &reading;
@@ -188,6 +192,7 @@ static bool load_rest(GbFileLoad *load, const char *path, int descriptor, GbErro
 
     if (match == GB_TEXT_DIFFERS) {
         note(load, path, "it has changed since it was loaded, so all of it is loaded anew");
+        load->is_under_way = false;
         file_load_rewind(load);
     } else if (load->writer.position.length > 0) {
         note(load, path, "going on from where the last load ended; --again starts over");

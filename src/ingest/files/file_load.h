@@ -28,6 +28,7 @@ typedef struct {
     const GbFileSettings *settings;
     GbFileObserver observer;
     GbFileWriter writer;
+    bool is_under_way; /* events of this path are stored, so a missing time field is no typo */
 } GbFileLoad;
 
 GbFileLoad *file_load_create(GbArena *arena, const GbFileSettings *settings,

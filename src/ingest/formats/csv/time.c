@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "event/split_time.h"
 #include "event/time_field.h"
 #include "event/written_time.h"
 
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     GbArena *arena;
     size_t column;
+    size_t date_column; /* to which that one may only add the time of day; else the same */
     size_t filled_count;
     bool has_day_first;
     bool has_month_first;
@@ -41,7 +43,9 @@ static void sight(Sightings *sightings, GbBytes cell, uint64_t line)
 static void survey_row(void *context, GbRecord *record, const GbBytes *cells)
 {
     Survey *survey = context;
-    GbBytes cell = arena_copy(survey->arena, cells[survey->column]);
+    bool is_split = split_time_is_clock(cells[survey->column]);
+    GbBytes cell =
+        arena_copy(survey->arena, cells[is_split ? survey->date_column : survey->column]);
     long lead = strtol(cell.data, NULL, 10);
     survey->filled_count += cell.length > 0;
 
@@ -72,6 +76,19 @@ static size_t find_time_column(GbArena *arena, const GbCsvLayout *layout, const 
     return best;
 }
 
+static size_t find_date_column(const GbCsvLayout *layout, size_t time_column,
+                               const char *time_field)
+{
+    size_t date_column = time_column;
+    bool is_clock = false;
+    for (size_t i = 0; i < layout->dialect.max_width; i++) {
+        GbTimePart part = split_time_part(bytes_of(layout->columns[i].path), time_field);
+        date_column = part == GB_PART_DATE ? i : date_column;
+        is_clock |= part == GB_PART_CLOCK && i == time_column;
+    }
+    return is_clock ? date_column : time_column;
+}
+
 static bool refuse(const Sightings *sightings, const char *doubt, GbError *error)
 {
     return error_set(error, GB_ERROR_INVALID, "line %" PRIu64 ": the time %s %s",
@@ -100,6 +117,7 @@ bool csv_time_judge(GbCsvReader *reader, const GbCsvLayout *layout, GbRecord *ro
 {
     Survey survey = {.arena = arena_create()};
     survey.column = find_time_column(survey.arena, layout, options->time_field);
+    survey.date_column = find_date_column(layout, survey.column, options->time_field);
 
     bool was_judged =
         options->time_format || survey.column == layout->dialect.max_width ||
