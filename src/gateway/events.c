@@ -8,6 +8,15 @@
 #include "ingest/formats/msgpack/msgpack.h"
 #include "ingest/sources/encoding.h"
 
+#define NOT_JSON_HINT                                                                              \
+    "The body is not JSON. For a text log add ?format=text to the URL, and for key=value pairs "   \
+    "?format=logfmt. Load CSV with `gobble ingest`."
+
+typedef struct {
+    const GbLoadSummary *summary;
+    bool is_mistaken_for_json;
+} Findings;
+
 static void append_warning(GbBuffer *out, const char *warning)
 {
     if (out->data[out->length - 1] != '[')
@@ -18,7 +27,8 @@ static void append_warning(GbBuffer *out, const char *warning)
 static GbBytes make_reply(void *context, GbArena *arena, const char *const *warnings,
                           size_t warning_count)
 {
-    const GbLoadSummary *summary = context;
+    const Findings *findings = context;
+    const GbLoadSummary *summary = findings->summary;
     GbBuffer out = {.arena = arena};
     buffer_printf(&out, "{\"accepted\": %" PRIu64 ", \"rejected\": %" PRIu64 ", \"errors\": [",
                   summary->accepted, summary->rejected);
@@ -40,7 +50,10 @@ static GbBytes make_reply(void *context, GbArena *arena, const char *const *warn
     for (size_t i = 0; i < warning_count; i++)
         append_warning(&out, warnings[i]);
 
-    buffer_append_string(&out, "]}\n");
+    buffer_put_u8(&out, ']');
+    if (findings->is_mistaken_for_json && summary->rejected > 0)
+        buffer_append_string(&out, ", \"hint\": \"" NOT_JSON_HINT "\"");
+    buffer_append_string(&out, "}\n");
     return buffer_bytes(&out);
 }
 
@@ -71,6 +84,17 @@ static bool choose_format(GbRequest *request, GbSource *source, GbLoadOptions *o
     return options->format;
 }
 
+static bool is_mistaken_for_json(GbBytes start, const GbLoadOptions *options)
+{
+    if (options->format != &json_format && options->format != &ndjson_format)
+        return false;
+
+    GbCutter cutter = {.rest = cursor_over(start)};
+    cutter_skip_space(&cutter);
+    GbBytes line = line_take(&cutter.rest);
+    return line.length > 0 && !json_format.recognises(line, &options->parsing);
+}
+
 /* Its growth is known only afterwards, so memory is claimed for ever larger tries. */
 static bool convert_msgpack(GbRequest *request, GbBytes *body, GbError *error)
 {
@@ -96,7 +120,7 @@ static bool convert_msgpack(GbRequest *request, GbBytes *body, GbError *error)
     return false;
 }
 
-static bool parse_body(GbUpload *upload, GbBytes text, GbError *error)
+static bool parse_body(GbUpload *upload, GbBytes text, Findings *findings, GbError *error)
 {
     GbRequest *request = upload->request;
     GbLimits limits = request->gateway->limits;
@@ -115,19 +139,23 @@ static bool parse_body(GbUpload *upload, GbBytes text, GbError *error)
     bool was_parsed =
         parse_options_check(&options.parsing, error) &&
         encoding_decode_source(request->arena, &source, find_charset(request), error) &&
-        choose_format(request, source, &options, error) &&
-        upload_load(upload, source, &options, error);
+        choose_format(request, source, &options, error);
+    findings->is_mistaken_for_json = is_mistaken_for_json(text, &options);
+
+    was_parsed = was_parsed && upload_load(upload, source, &options, error);
     source_close(source);
     return was_parsed;
 }
 
 static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 {
+    Findings findings = {.summary = &upload->summary};
     upload->write.make_reply = make_reply;
-    upload->write.reply_context = &upload->summary;
+    upload->write.reply_context = &findings;
 
     GbBytes text = upload->body;
-    if (!convert_msgpack(upload->request, &text, error) || !parse_body(upload, text, error))
+    if (!convert_msgpack(upload->request, &text, error) ||
+        !parse_body(upload, text, &findings, error))
         return false;
 
     if (upload->summary.accepted == 0 && upload->summary.rejected > 0)

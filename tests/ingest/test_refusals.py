@@ -76,3 +76,19 @@ def test_a_wrong_option_is_named(instance, dataset, send, option, value):
 @pytest.mark.parametrize(("name", "module"), [("bzip2", bz2), ("xz", lzma)])
 def test_another_compression_is_named(instance, dataset, send, name, module):
     assert f"compressed with {name}" in send(instance, dataset, module.compress(b"{}")).failure
+
+
+@pytest.mark.parametrize(
+    ("body", "has_hint"),
+    [
+        (b"2026-01-31 10:00:00 started\n", True),
+        (b"[main] started\n", True),
+        (b"name,count\na,1\n", True),
+        (b'{"n": \n', False),
+    ],
+)
+def test_text_that_is_posted_as_json_gets_a_hint(instance, dataset, body, has_hint):
+    reply = instance.post_events(dataset, body)
+    hint = reply.json().get("hint", "")
+    assert reply.status == 400
+    assert ("?format=text" in hint and "gobble ingest" in hint) == has_hint
