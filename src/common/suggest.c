@@ -48,6 +48,12 @@ static bool is_either_end(GbBytes part, GbBytes whole)
             strcasecmp(part.data, whole.data + whole.length - part.length) == 0);
 }
 
+static bool is_last_word(GbBytes word, GbBytes whole)
+{
+    const char *dash = strrchr(whole.data, '-');
+    return dash && strcasecmp(dash + 1, word.data) == 0;
+}
+
 /* SIZE_MAX if they are not near. */
 static size_t distance_between(GbBytes typed, GbBytes candidate)
 {
@@ -57,6 +63,8 @@ static size_t distance_between(GbBytes typed, GbBytes candidate)
     size_t slips = count_slips(typed, candidate);
     if (slips <= GB_MIN((typed.length + 1) / 3, (size_t)MOST_SLIPS))
         return slips;
+    if (is_last_word(typed, candidate))
+        return MOST_SLIPS + 1;
     return is_either_end(typed, candidate) ? MOST_SLIPS + slips : SIZE_MAX;
 }
 

@@ -2,9 +2,11 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "catalog/keys.h"
+#include "catalog/search.h"
 #include "cli/commands.h"
 #include "cli/ingest_report.h"
 #include "common/shutdown.h"
@@ -108,6 +110,43 @@ static bool list_inputs(const GbInvocation *invocation, const GbFileSettings *se
     return true;
 }
 
+/* A dataset is often named after a folder of logs, or after the program that writes them. */
+static bool is_data_file(const char *name)
+{
+    struct stat status;
+    if (stat(name, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    return strpbrk(name, "./") || !(status.st_mode & S_IXUSR);
+}
+
+/* With the dataset left out, the first file would give its name to a new one. */
+static bool check_dataset(const GbInvocation *invocation, GbError *error)
+{
+    const char *name = invocation->operands.items[0];
+    if (!is_data_file(name))
+        return true;
+
+    const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
+    if (!login)
+        return false;
+
+    GbResult datasets;
+    GbCatalog *catalog = catalog_open(login, "gobble ingest");
+    bool was_listed = catalog_search_names(catalog, invocation->arena, NULL, &datasets, error);
+    catalog_close(catalog);
+    if (!was_listed)
+        return false;
+
+    for (size_t row = 0; row < datasets.row_count; row++) {
+        if (strcmp(result_string(&datasets, row, 0), name) == 0)
+            return true;
+    }
+
+    error_set(error, GB_ERROR_USAGE, "\"%s\" is a file, and no dataset has that name", name);
+    return error_hint(error, "Name the dataset first, as in `gobble ingest logs FILE`. For a new "
+                             "dataset with a file's name, call gobble.create_dataset first.");
+}
+
 /* Does the gateway's work, so it takes the gateway's login and the tenant's key. */
 static bool connect_target(const GbInvocation *invocation, GbFileTarget *target, GbError *error)
 {
@@ -147,7 +186,8 @@ static bool conclude(const Inputs *inputs, const char *dataset, GbError *error)
             failure = &input->error;
     }
 
-    printf("Stored %" PRIu64 " event%s in %s.\n", accepted, accepted == 1 ? "" : "s", dataset);
+    if (accepted > 0 || !failure)
+        printf("Stored %" PRIu64 " event%s in %s.\n", accepted, accepted == 1 ? "" : "s", dataset);
     fflush(stdout);
 
     if (failure) {
@@ -181,7 +221,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
     Inputs inputs = {0};
     if (!file_hints_check(&settings.hints, error) ||
         !parse_options_check(&settings.parsing, error) ||
-        !list_inputs(invocation, &settings, &inputs, error) ||
+        !list_inputs(invocation, &settings, &inputs, error) || !check_dataset(invocation, error) ||
         !connect_target(invocation, &settings.target, error))
         return false;
 
@@ -202,12 +242,12 @@ const GbCommand ingest_command = {
     .max_operands = GB_ANY_NUMBER,
     .options =
         (const GbOption[]){
+            {"input-format", "NAME",
+             "json, ndjson, logfmt, text, csv, tsv, parquet or otlp (default: found)"},
             {"time-field", "NAME", "The field with the time, such as meta.at (default: found)"},
             {"time-format", "FORMAT", "How the time is written, as for strptime, with %f"},
             {"time-zone", "ZONE", "Of times that name none, such as Europe/Paris (default: UTC)"},
             {"year", "YEAR", "Of times that name none, as in syslog (default: the latest past)"},
-            {"input-format", "NAME",
-             "json, ndjson, logfmt, text, csv, tsv, parquet or otlp (default: found)"},
             {"records", "KEY", "The key of the JSON array that holds the events (default: found)"},
             {"encoding", "NAME", "For text with no byte-order mark (default: UTF-8)"},
             {"decimal-mark", "MARK", "point or comma, for a table's numbers (default: found)"},
