@@ -149,13 +149,14 @@ static bool parse_body(GbUpload *upload, GbBytes text, Findings *findings, GbErr
 
 static bool store_body(GbUpload *upload, GbReply *reply, GbError *error)
 {
-    Findings findings = {.summary = &upload->summary};
+    Findings *findings = ARENA_NEW(upload->request->arena, Findings);
+    findings->summary = &upload->summary;
     upload->write.make_reply = make_reply;
-    upload->write.reply_context = &findings;
+    upload->write.reply_context = findings;
 
     GbBytes text = upload->body;
     if (!convert_msgpack(upload->request, &text, error) ||
-        !parse_body(upload, text, &findings, error))
+        !parse_body(upload, text, findings, error))
         return false;
 
     if (upload->summary.accepted == 0 && upload->summary.rejected > 0)
