@@ -19,7 +19,9 @@ GbFileLoad *file_load_create(GbArena *arena, const GbFileSettings *settings,
         .arena = arena,
         .settings = settings,
         .observer = observer,
-        .writer = {.target = &settings->target, .warnings.arena = arena},
+        .writer = {.target = &settings->target,
+                   .encoding = settings->hints.encoding,
+                   .warnings.arena = arena},
     };
     return load;
 }
@@ -37,6 +39,7 @@ static void note(const GbFileLoad *load, const char *name, const char *text)
 static bool take_chunk(void *context, const GbLoadedChunk *chunk, GbError *error)
 {
     const Reading *reading = context;
+    reading->load->is_under_way = true;
     return file_writer_commit(&reading->load->writer, chunk, error);
 }
 
@@ -71,7 +74,31 @@ bool file_load_resume(GbFileLoad *load, const char *path, GbError *error)
         return false;
     if (load->settings->starts_over)
         file_load_rewind(load);
+    load->is_under_way = load->writer.position.length > 0;
     return true;
+}
+
+static bool match_as(const GbFileLoad *load, int descriptor, const char *encoding,
+                     GbBookmarkMatch *match, GbError *error)
+{
+    GbFileHints hints = load->settings->hints;
+    hints.encoding = encoding;
+
+    GbArena *arena = arena_create();
+    GbInputFile file = input_file(load, arena, source_from_descriptor(arena, descriptor));
+    file.hints = &hints;
+    bool was_read = input_file_decode(&file, descriptor, error) &&
+                    bookmark_match(bookmark_of(load), file.source, match, error);
+    input_file_close(&file);
+    arena_destroy(arena);
+
+    return was_read &&
+           (lseek(descriptor, 0, SEEK_SET) == 0 || error_from_errno(error, "cannot seek"));
+}
+
+static const char *encoding_name(const char *encoding)
+{
+    return encoding ? encoding : "UTF-8";
 }
 
 bool file_load_match(GbFileLoad *load, int descriptor, GbBookmarkMatch *match, GbError *error)
@@ -80,15 +107,25 @@ bool file_load_match(GbFileLoad *load, int descriptor, GbBookmarkMatch *match, G
     if (load->writer.position.length == 0)
         return true;
 
-    GbArena *arena = arena_create();
-    GbInputFile file = input_file(load, arena, source_from_descriptor(arena, descriptor));
-    bool was_read = input_file_decode(&file, descriptor, error) &&
-                    bookmark_match(bookmark_of(load), file.source, match, error);
-    input_file_close(&file);
-    arena_destroy(arena);
+    const char *encoding = encoding_name(load->writer.encoding);
+    const char *earlier = encoding_name(load->writer.position.encoding);
+    if (!match_as(load, descriptor, encoding, match, error))
+        return false;
+    if (*match != GB_TEXT_DIFFERS || strcmp(encoding, earlier) == 0)
+        return true;
 
-    return was_read &&
-           (lseek(descriptor, 0, SEEK_SET) == 0 || error_from_errno(error, "cannot seek"));
+    /* The bookmark is of decoded text, so the same bytes may only seem to have changed. */
+    if (!match_as(load, descriptor, earlier, match, error))
+        return false;
+    if (*match == GB_TEXT_DIFFERS)
+        return true;
+
+    error_set(error, GB_ERROR_CONFLICT, "it was loaded as %s, and reads differently as %s", earlier,
+              encoding);
+    return error_hint(error,
+                      "To correct its events, DELETE them and load it with --again. To keep "
+                      "them and go on, use --encoding %s.",
+                      earlier);
 }
 
 void file_load_rewind(GbFileLoad *load)
@@ -105,6 +142,8 @@ bool file_load_source(GbFileLoad *load, const char *name, GbSource *source, int 
     file.name = name;
     file.options.marker = load->writer.path ? bookmarker_create(arena) : NULL;
     file.options.loaded_length = load->writer.position.length;
+    file.options.guesses_time_field = true;
+    file.options.needs_time_field = !load->is_under_way;
     file.options.take = take_chunk;
     file.options.observe = observe_chunk;
     file.options.context = &reading;
@@ -153,6 +192,7 @@ static bool load_rest(GbFileLoad *load, const char *path, int descriptor, GbErro
 
     if (match == GB_TEXT_DIFFERS) {
         note(load, path, "it has changed since it was loaded, so all of it is loaded anew");
+        load->is_under_way = false;
         file_load_rewind(load);
     } else if (load->writer.position.length > 0) {
         note(load, path, "going on from where the last load ended; --again starts over");
