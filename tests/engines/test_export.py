@@ -176,6 +176,29 @@ def test_a_failure_leaves_the_old_file(instance, logs, flag, cause, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.parametrize(
+    ("name", "flags", "cause"),
+    [
+        ("a.csv.gz", [], "does not write .gz"),
+        ("a.ZST", ["--format=csv"], "does not write .ZST"),
+        ("a.tsv", [], "does not write .tsv"),
+        ("a.parquet", ["--format=csv"], "--format is csv, but --output ends with .parquet"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(
+    instance, logs, name, flags, cause, tmp_path
+):
+    done = instance.run("export", logs, *flags, "--output", tmp_path / name, check=False)
+    assert done.returncode == 2 and cause in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a", "a.jsonl", "a.log", "a.2026-01-05"])
+def test_any_other_name_gets_ndjson(instance, logs, name, tmp_path):
+    instance.run("export", logs, "--output", tmp_path / name)
+    assert (tmp_path / name).read_text().startswith("{")
+
+
 def test_a_full_disk_is_an_error(instance, logs):
     with open("/dev/full", "wb") as full:
         export = instance.spawn("export", logs, stdout=full, stderr=subprocess.PIPE)

@@ -10,6 +10,7 @@
 #include "cli/commands/export/format.h"
 #include "cli/commands/export/target.h"
 #include "cli/progress.h"
+#include "cli/script.h"
 #include "common/json_text.h"
 #include "common/limits.h"
 #include "common/shutdown.h"
@@ -17,6 +18,12 @@
 #define WRITE_SIZE (256 * GB_KIB)
 
 static const GbExportFormat *const formats[] = {&ndjson_export, &csv_export, &parquet_export};
+
+static const char *const compressed_endings[] = {"gz", "gzip",   "zst", "zstd", "bz2", "xz",  "lz4",
+                                                 "br", "snappy", "zip", "7z",   "tar", "tgz", NULL};
+static const char *const foreign_endings[] = {
+    "tsv", "tab",   "psv",     "xls",     "xlsx", "ods", "xml", "html",   "yaml",   "yml", "avro",
+    "orc", "arrow", "feather", "msgpack", "pq",   "sql", "db",  "sqlite", "duckdb", "pdf", NULL};
 
 typedef struct {
     const GbExportFormat *format;
@@ -32,20 +39,50 @@ static const GbExportFormat *format_named(const char *name)
         if (strcasecmp(name, formats[i]->name) == 0)
             return formats[i];
     }
-    return strcasecmp(name, "json") == 0 ? &ndjson_export : NULL;
+    bool is_json = strcasecmp(name, "json") == 0 || strcasecmp(name, "jsonl") == 0;
+    return is_json ? &ndjson_export : NULL;
+}
+
+static bool is_among(const char *ending, const char *const *endings)
+{
+    while (*endings && strcasecmp(ending, *endings) != 0)
+        endings++;
+    return *endings != NULL;
+}
+
+/* An ending that promises nothing, such as .log or a date, goes with any format. */
+static bool check_ending(const char *ending, const GbExportFormat *format, GbError *error)
+{
+    if (is_among(ending, compressed_endings)) {
+        error_set(error, GB_ERROR_USAGE, "export does not write .%s files", ending);
+        return error_hint(error, "Pipe it instead, as in `gobble export DATASET --format csv | "
+                                 "gzip > FILE.csv.gz`, or write .parquet, which is compressed.");
+    }
+    if (is_among(ending, foreign_endings)) {
+        error_set(error, GB_ERROR_USAGE, "export does not write .%s files", ending);
+        return error_hint(error, "End the name with .ndjson, .csv or .parquet.");
+    }
+    if (format_named(ending) && format_named(ending) != format)
+        return error_set(error, GB_ERROR_USAGE, "--format is %s, but --output ends with .%s",
+                         format->name, ending);
+    return true;
 }
 
 static const GbExportFormat *choose_format(const GbInvocation *invocation, GbError *error)
 {
     const char *name = invocation_option(invocation, "format");
-    if (name && !format_named(name))
+    if (name && !format_named(name)) {
         error_fill(error, GB_ERROR_USAGE, "--format is ndjson, csv or parquet, not \"%s\"", name);
-    if (name)
-        return format_named(name);
+        return NULL;
+    }
 
     const char *output = invocation_option(invocation, "output");
     const char *dot = output ? strrchr(output, '.') : NULL;
-    return dot && format_named(dot + 1) ? format_named(dot + 1) : &ndjson_export;
+    const char *ending = dot ? dot + 1 : "";
+    const GbExportFormat *format = format_named(name ? name : ending);
+    if (!format)
+        format = &ndjson_export;
+    return check_ending(ending, format, error) ? format : NULL;
 }
 
 static bool append_columns(GbBuffer *sql, GbNames columns, GbError *error)
@@ -188,7 +225,8 @@ static bool run_export(const GbInvocation *invocation, GbError *error)
     const char *login = instance_tenant_login(invocation->instance, invocation->tenant, error);
     if (!login || !target_open(arena, invocation_option(invocation, "output"), &run.target, error))
         return false;
-    return target_close(&run.target, export_to_target(&run, login, request, error), error);
+    return target_close(&run.target, export_to_target(&run, login, request, error), error) ||
+           script_suggest_dataset(invocation, login, error);
 }
 
 static const GbOption options[] = {
