@@ -1,6 +1,7 @@
 #include "common/quantity.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -23,6 +24,8 @@ static const GbUnit time_units[] = {
     {{"m", "min", "minute", "minutes"}, GB_MINUTE},
     {{"h", "hour", "hours"}, GB_HOUR},
     {{"d", "day", "days"}, GB_DAY},
+    {{"w", "week", "weeks"}, 7 * GB_DAY},
+    {{"y", "year", "years"}, 365 * GB_DAY},
 };
 
 static bool parse_with_unit(const char *text, const GbUnit *units, size_t unit_count,
@@ -80,7 +83,7 @@ bool quantity_parse_duration(const char *text, int64_t *duration, GbError *error
     }
 
     error_set(error, GB_ERROR_USAGE, "\"%s\" is not a duration", text);
-    return error_hint(error, "Write it like 500ms, 30s, 10m, 2h or 7d.");
+    return error_hint(error, "Write it like 500ms, 30s, 10m, 2h, 7d, 4w or 1y.");
 }
 
 const char *quantity_format_size(GbArena *arena, uint64_t bytes)
@@ -91,4 +94,9 @@ const char *quantity_format_size(GbArena *arena, uint64_t bytes)
 
     double amount = (double)bytes / (double)size_units[unit].factor;
     return arena_printf(arena, "%.*f %s", unit ? 1 : 0, amount, size_units[unit].names[0]);
+}
+
+const char *quantity_format_count(GbArena *arena, uint64_t count, const char *noun)
+{
+    return arena_printf(arena, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }

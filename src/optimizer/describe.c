@@ -46,14 +46,16 @@ static uint64_t rewritten_bytes(const GbStudy *study, const GbProspect *prospect
 
 static void append_benefit(GbBuffer *text, const GbProspect *prospect, const Targets *targets)
 {
+    const char *runs = quantity_format_count(text->arena, targets->runs, "time");
     if (targets->count == 1)
-        buffer_printf(text, ", so that a query that ran %" PRIu64 " times would ", targets->runs);
+        buffer_printf(text, ", so that a query that ran %s would ", runs);
     else
-        buffer_printf(text, ", so that %zu queries that ran %" PRIu64 " times would ",
-                      targets->count, targets->runs);
+        buffer_printf(text, ", so that %zu queries that ran %s would ", targets->count, runs);
 
     if (prospect->candidate->keeps_segments)
-        buffer_printf(text, "not wait for %.0f requests to the store", targets->before.requests);
+        buffer_printf(text, "not wait for %s to the store",
+                      quantity_format_count(
+                          text->arena, (uint64_t)llround(targets->before.requests), "request"));
     else
         buffer_printf(text, "read %s instead of %s", size_text(text->arena, targets->after.bytes),
                       size_text(text->arena, targets->before.bytes));
@@ -150,9 +152,11 @@ GbAdvice describe(const GbStudy *study, GbProspects prospects)
     }
 
     size_t chosen = advice.recommendations.count;
-    advice.verdict = arena_printf(
-        arena, "%s: %zu of %zu changes tried on %zu events %s worth it.%s",
-        chosen > 0 ? "There is advice" : "Do nothing", chosen, prospects.count,
-        sample_size(&study->sample), chosen == 1 ? "is" : "are", buffer_string(&refusals));
+    advice.verdict =
+        arena_printf(arena, "%s: %zu of %s tried on %s %s worth it.%s",
+                     chosen > 0 ? "There is advice" : "Do nothing", chosen,
+                     quantity_format_count(arena, prospects.count, "change"),
+                     quantity_format_count(arena, sample_size(&study->sample), "event"),
+                     chosen == 1 ? "is" : "are", buffer_string(&refusals));
     return advice;
 }

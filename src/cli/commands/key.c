@@ -128,7 +128,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
 static const GbOption options[] = {
     {"scope", "SCOPES", "Of ingest, read, presign and admin, with commas (default: ingest,read)"},
     {"dataset", "NAMES", "The only datasets that it reaches, with commas"},
-    {"expires", "DURATION", "How long it lasts"},
+    {"expires", "DURATION", "How long it lasts, such as 12h, 90d or 1y (default: for ever)"},
     {"name", "TEXT", "What it is for"},
     {"operator", NULL, "An operator's key, which reads all tenants' metrics and nothing else"},
     {0},

@@ -46,9 +46,22 @@ static void durations_need_a_unit_unless_zero(void **state)
     assert_int_equal(duration, 90 * GB_MINUTE);
     assert_true(quantity_parse_duration("7 days", &duration, &error));
     assert_int_equal(duration, 7 * GB_DAY);
+    assert_true(quantity_parse_duration("2w", &duration, &error));
+    assert_int_equal(duration, 14 * GB_DAY);
+    assert_true(quantity_parse_duration("1y", &duration, &error));
+    assert_int_equal(duration, 365 * GB_DAY);
     assert_true(quantity_parse_duration("0", &duration, &error));
     assert_int_equal(duration, 0);
     assert_false(quantity_parse_duration("30", &duration, &error));
+}
+
+static void only_one_of_a_thing_is_singular(void **state)
+{
+    (void)state;
+    GbArena *arena = arena_create();
+    assert_string_equal(quantity_format_count(arena, 0, "request"), "0 requests");
+    assert_string_equal(quantity_format_count(arena, 1, "request"), "1 request");
+    arena_destroy(arena);
 }
 
 int main(void)
@@ -57,6 +70,7 @@ int main(void)
         UNIT_TEST(counts_may_separate_thousands),
         UNIT_TEST(sizes_take_any_usual_unit),
         UNIT_TEST(durations_need_a_unit_unless_zero),
+        UNIT_TEST(only_one_of_a_thing_is_singular),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
