@@ -56,6 +56,22 @@ def test_a_wrong_command_line_says_what_is_wrong(gobble, arguments, complaint):
     assert not gobble.folder.exists()
 
 
+@pytest.mark.parametrize(
+    ("command", "way"),
+    [
+        ("drop", "gobble.drop_dataset("),
+        ("delete", "DELETE FROM"),
+        ("start", "gobble up"),
+        ("stop", "gobble down"),
+        ("version", "gobble --version"),
+        ("query", "gobble sql"),
+    ],
+)
+def test_another_programs_command_points_to_the_way_here(gobble, command, way):
+    done = gobble.run(command, "logs", check=False)
+    assert done.returncode == 2 and way in done.stderr
+
+
 @pytest.mark.parametrize("arguments", [["status"], ["env"], ["down"], ["sql", "SELECT 1"]])
 def test_a_missing_instance_is_named_with_the_way_out(gobble, arguments):
     done = gobble.run(*arguments, check=False)
