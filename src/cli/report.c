@@ -111,14 +111,18 @@ static void append_repeated(GbBuffer *out, char character, size_t count)
     out->length += count;
 }
 
+static bool is_to_the_right(const GbHeading *heading)
+{
+    return heading->kind == GB_CELL_NUMBER || heading->kind == GB_CELL_SIZE;
+}
+
 static void write_table_row(GbReport *report, const char *const *cells)
 {
     GbBuffer *line = &report->line;
     size_t pending_spaces = 0;
 
     for (size_t i = 0; i < report->count; i++) {
-        GbCellKind kind = report->headings[i].kind;
-        bool to_the_right = kind == GB_CELL_NUMBER || kind == GB_CELL_SIZE;
+        bool to_the_right = is_to_the_right(&report->headings[i]);
         const char *text = cells[i] ? cells[i] : "";
         size_t width = measure(report, text);
         size_t padding = GB_MAX(report->widths[i], width) - width;
@@ -139,8 +143,13 @@ static void write_table_row(GbReport *report, const char *const *cells)
 static void write_rule(GbReport *report)
 {
     for (size_t i = 0; i < report->count; i++) {
-        append_repeated(&report->line, '-', report->widths[i]);
-        buffer_append_string(&report->line, i + 1 < report->count ? "  " : "\n");
+        /* One long text at the end of a row must not make the rule wrap as well. */
+        const GbHeading *heading = &report->headings[i];
+        bool is_last = i + 1 == report->count;
+        bool is_open_ended = is_last && !is_to_the_right(heading);
+        size_t width = is_open_ended ? measure(report, heading->name) : report->widths[i];
+        append_repeated(&report->line, '-', width);
+        buffer_append_string(&report->line, is_last ? "\n" : "  ");
     }
     write_line(report);
 }

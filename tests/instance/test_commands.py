@@ -26,6 +26,12 @@ def test_sql_prints_an_aligned_table(instance):
     ]
 
 
+def test_a_long_last_cell_widens_no_other_line(instance):
+    query = "SELECT * FROM (VALUES (1, repeat('x', 300)), (2, 'y')) AS t (n, text)"
+    heading, rule, _, short = instance.run("sql", query).stdout.splitlines()
+    assert (heading, rule, short) == ("n  text", "-  ----", "2  y")
+
+
 def test_a_table_spells_out_control_characters(instance):
     output = instance.run("sql", r"SELECT E'a\nb\x1b[2J' AS text").stdout
     assert output.splitlines()[2] == r"a\nb\x1b[2J"
