@@ -3,6 +3,8 @@
 #include "catalog/seals.h"
 #include "catalog/databases.h"
 #include "catalog/login.h"
+#include "instance/secrets.h"
+#include "instance/tenant.h"
 
 bool keeper_work_run(const GbInvocation *invocation, GbKeeperWork work, GbError *error)
 {
@@ -26,11 +28,34 @@ bool keeper_work_run(const GbInvocation *invocation, GbKeeperWork work, GbError 
     return done;
 }
 
+/*
+ * Work for a tenant that is not there would find nothing, and report that all is well. Only the
+ * administrator can tell, and a keeper on its own has no such login.
+ */
+static bool check_tenant(const GbInstance *instance, const char *name, GbError *error)
+{
+    if (settings_text(&instance->settings, GB_SETTING_CATALOG))
+        return true;
+
+    GbTenant tenant;
+    GbError ignored;
+    GbCatalog *first = tenant_open_catalog(instance, NULL, &ignored);
+    bool looked = first && catalog_find_tenant(first, instance->arena, name, &tenant, &ignored);
+    catalog_close(first);
+    if (!looked || tenant.exists)
+        return true;
+
+    error_set(error, GB_ERROR_NOT_FOUND, "there is no tenant \"%s\"", name);
+    return secrets_suggest_tenant(instance, name, error);
+}
+
 bool keeper_work_run_for(const GbInvocation *invocation, const char *tenant, GbKeeperWork work,
                          GbError *error)
 {
     const char *login = work.login;
     if (tenant) {
+        if (!check_tenant(invocation->instance, tenant, error))
+            return false;
         work.login = instance_login_for(invocation->instance, login, tenant);
         return keeper_work_run(invocation, work, error);
     }

@@ -34,6 +34,18 @@ static void print_help(GbArena *arena, const GbCommand *command)
     printf("\nExample:\n  %s\n", command->example);
 }
 
+/* Suspending a tenant bars its login, of which PostgreSQL can say only that it is barred. */
+static bool explain_suspension(const GbInvocation *invocation, GbError *error)
+{
+    const char *tenant = invocation->tenant;
+    if (!strstr(error->message,
+                arena_printf(invocation->arena, "role \"%s\" is not permitted to log in", tenant)))
+        return false;
+
+    error_set(error, GB_ERROR_FORBIDDEN, "the tenant \"%s\" is suspended", tenant);
+    return error_hint(error, "The operator can resume it, with `gobble tenant resume %s`.", tenant);
+}
+
 static bool run_command(GbArena *arena, const GbCommand *command, char **arguments, size_t count,
                         GbError *error)
 {
@@ -45,7 +57,8 @@ static bool run_command(GbArena *arena, const GbCommand *command, char **argumen
         print_help(arena, command);
         return true;
     }
-    return options_apply(command, &invocation, error) && command->run(&invocation, error);
+    return options_apply(command, &invocation, error) &&
+           (command->run(&invocation, error) || explain_suspension(&invocation, error));
 }
 
 static bool run(GbArena *arena, char **arguments, size_t count, GbError *error)

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "common/quantity.h"
@@ -9,7 +10,7 @@ static const GbOption format_option = {"format", "FORMAT", "table (default), csv
 
 static const GbOption common_options[] = {
     {"dir", "DIR", "The instance's folder (default: $GOBBLE_DIR, or ./.gobble)"},
-    {"tenant", "NAME", "The tenant to act as (default: main)"},
+    {"tenant", "NAME", "The tenant to act as (default: $GOBBLE_TENANT, or main)"},
     {"help", NULL, "Show this help"},
     {0},
 };
@@ -97,6 +98,27 @@ static bool is_operand(const GbCommand *command, const char *argument)
            (command->operands_may_be_dashed && argument[1] != '-' && strcmp(argument, "-h") != 0);
 }
 
+/* -n 3 or -since 1h would be read as words to leave out and to find, and quietly find nothing. */
+static bool check_dashed_operand(const GbOption *options, const char *operand, GbError *error)
+{
+    if (operand[0] != '-')
+        return true;
+
+    const char *word = operand + 1;
+    bool is_count = word[0] == 'n' && word[1 + strspn(word + 1, "0123456789")] == '\0';
+    bool is_letter = isalpha((unsigned char)word[0]) && word[1] == '\0';
+    const GbOption *meant = find_option(options, bytes_of(is_count ? "limit" : word));
+    if (!meant && !is_letter)
+        return true;
+
+    error_set(error, GB_ERROR_USAGE, "unknown option %s", operand);
+    if (meant)
+        return error_hint(error, "Did you mean --%s? To leave out the word, write NOT %s.",
+                          meant->name, word);
+    return error_hint(error, "--help lists the options. To leave out the word, write NOT %s.",
+                      word);
+}
+
 bool options_parse(const GbCommand *command, char **arguments, size_t count,
                    GbInvocation *invocation, GbError *error)
 {
@@ -107,6 +129,8 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
     for (size_t i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (only_operands || is_operand(command, argument)) {
+            if (!only_operands && !check_dashed_operand(options, argument, error))
+                return false;
             ARRAY_PUSH(arena, &invocation->operands, argument);
             continue;
         }
@@ -137,7 +161,10 @@ bool options_parse(const GbCommand *command, char **arguments, size_t count,
 bool options_choose_instance(GbInvocation *invocation, GbError *error)
 {
     const char *tenant = invocation_option(invocation, "tenant");
-    invocation->tenant = tenant ? tenant : GB_DEFAULT_TENANT;
+    const char *usual = getenv("GOBBLE_TENANT");
+    if (!tenant)
+        tenant = usual && usual[0] ? usual : GB_DEFAULT_TENANT;
+    invocation->tenant = tenant;
 
     const char *folder = invocation_option(invocation, "dir");
     if (!folder)

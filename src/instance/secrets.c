@@ -1,6 +1,9 @@
 #include "instance/secrets.h"
 
+#include <dirent.h>
+
 #include "common/random.h"
+#include "common/suggest.h"
 #include "instance/files.h"
 
 enum {
@@ -27,13 +30,41 @@ const char *secrets_database_path(const GbInstance *instance, const char *tenant
     return arena_printf(instance->arena, "%s/secrets/%s.database", instance->folder, tenant);
 }
 
+static const char *nearest_tenant(const GbInstance *instance, const char *typed)
+{
+    DIR *listing = opendir(arena_printf(instance->arena, "%s/secrets", instance->folder));
+    if (!listing)
+        return NULL;
+
+    GbSuggestion suggestion = {.typed = typed};
+    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        char *name = arena_strdup(instance->arena, entry->d_name);
+        char *ending = strrchr(name, '.');
+        if (ending && strcmp(ending, ".key") == 0) {
+            *ending = '\0';
+            suggestion_offer(&suggestion, name);
+        }
+    }
+    closedir(listing);
+    return suggestion.best;
+}
+
+bool secrets_suggest_tenant(const GbInstance *instance, const char *typed, GbError *error)
+{
+    const char *meant = nearest_tenant(instance, typed);
+    if (meant && strcmp(meant, typed) != 0)
+        return error_hint(error, "Did you mean \"%s\"?", meant);
+    return error_hint(error, "`gobble tenant list` shows the tenants. "
+                             "Check --tenant, GOBBLE_TENANT and --dir.");
+}
+
 static const char *read_secret(const GbInstance *instance, const char *path, const char *owner,
                                GbError *error)
 {
     if (strchr(owner, '/') || !files_exist(path)) {
         error_set(error, GB_ERROR_NOT_FOUND, "the instance in %s keeps no login for \"%s\"",
                   instance->folder, owner);
-        error_hint(error, "Check --tenant and --dir.");
+        secrets_suggest_tenant(instance, owner, error);
         return NULL;
     }
     return files_read(instance->arena, path, error);
@@ -51,8 +82,9 @@ const char *secrets_key(const GbInstance *instance, const char *tenant, GbError 
 
 const char *secrets_database(const GbInstance *instance, const char *tenant)
 {
-    GbError absent;
-    return read_secret(instance, secrets_database_path(instance, tenant), tenant, &absent);
+    GbError ignored;
+    const char *path = secrets_database_path(instance, tenant);
+    return files_exist(path) ? read_secret(instance, path, tenant, &ignored) : NULL;
 }
 
 const char *secrets_ensure_password(const GbInstance *instance, const char *user, GbError *error)

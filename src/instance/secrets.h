@@ -21,3 +21,6 @@ const char *secrets_key(const GbInstance *instance, const char *tenant, GbError 
 
 /* The user's password, which is generated and kept if there is none yet. */
 const char *secrets_ensure_password(const GbInstance *instance, const char *user, GbError *error);
+
+/* Hints at the tenant that was meant, among those whose keys are kept. Returns false. */
+bool secrets_suggest_tenant(const GbInstance *instance, const char *typed, GbError *error);

@@ -6,6 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from harness.instance import run_program
 from harness.tenant import Tenant, create_tenant
 from harness.waiting import wait_until
 
@@ -42,6 +43,15 @@ def test_all_works_for_a_tenant(tenant):
     assert "already exists" in tenant.run("tenant", "create", tenant.name, check=False).stderr
 
 
+def test_env_switches_the_commands_to_a_tenant(instance, tenant):
+    def user(*flags):
+        command = [instance.program, "sql", "SELECT current_user", *flags]
+        return run_program(command, instance.environment | tenant.variables()).stdout.split()[-1]
+
+    assert user() == tenant.name
+    assert user("--tenant=main") == "main"
+
+
 def test_a_suspended_tenant_is_shut_out_until_it_resumes(instance, tenant):
     key = tenant.create_key()["key"]
     with tenant.create_login("ana", "SELECT ON logs") as ana, closing(tenant.connect()) as own:
@@ -54,6 +64,8 @@ def test_a_suspended_tenant_is_shut_out_until_it_resumes(instance, tenant):
     refused = tenant.post_events("logs", [{"n": 2}])
     assert refused.status == 403 and "is suspended" in refused.json()["error"]
     assert "is suspended" in tenant.run("ingest", "logs", stdin="{}", check=False).stderr
+    for command in (["search", "logs"], ["sql", "TABLE logs"], ["export", "logs"], ["status"]):
+        assert f"gobble tenant resume {tenant.name}" in tenant.run(*command, check=False).stderr
     with pytest.raises(psycopg.OperationalError, match="not permitted to log in"):
         tenant.connect()
     with pytest.raises(psycopg.Error, match="suspended"):

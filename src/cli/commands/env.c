@@ -50,6 +50,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
         if (value)
             print_export(login_variables[i].variable, value);
     }
+    print_export("GOBBLE_TENANT", invocation->tenant);
     print_export("GOBBLE_URL", url);
     print_export("GOBBLE_GRPC_URL", grpc_url);
     print_export("GOBBLE_KEY", key);
@@ -58,7 +59,7 @@ static bool run(const GbInvocation *invocation, GbError *error)
 
 const GbCommand env_command = {
     .name = "env",
-    .summary = "Print the variables with which psql and curl reach the instance",
+    .summary = "Print the variables with which psql, curl and gobble act as the tenant",
     .options =
         (const GbOption[]){
             {"admin", NULL, "Give the database administrator's login instead of the tenant's"},

@@ -203,7 +203,7 @@ static bool take_action(const Action *action, Job *job, GbError *error)
 
     if (!job->tenant.exists) {
         error_fill(error, GB_ERROR_NOT_FOUND, "there is no tenant \"%s\"", job->name);
-        return error_hint(error, "`gobble tenant list` shows them.");
+        return secrets_suggest_tenant(job->invocation->instance, job->name, error);
     }
     job->own = tenant_open_catalog(job->invocation->instance, job->tenant.database, error);
     return job->own && action->take(job, error);
