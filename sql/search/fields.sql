@@ -25,14 +25,17 @@ END;
 CREATE FUNCTION gobble_search.relation(dataset text) RETURNS regclass
 LANGUAGE plpgsql STABLE STRICT AS $$
 DECLARE
+    most_listed constant integer := 8;
     known text[] := ARRAY(SELECT gobble_search.datasets());
+    listing text := CASE WHEN cardinality(known) <= most_listed THEN 'There are: '
+                         ELSE format('There are %s, among them: ', cardinality(known)) END
+                    || nullif(array_to_string(known[:most_listed], ', '), '') || '.';
 BEGIN
     IF dataset <> ALL (known) THEN
         RAISE undefined_table USING
             MESSAGE = format('there is no dataset %s', to_json(left(dataset, 100))),
             HINT = coalesce('Did you mean "' || gobble_search.nearest(dataset, known) || '"?',
-                            'There are: ' || nullif(array_to_string(known[:8], ', '), '') || '.',
-                            'The first events that are sent to one create it.');
+                            listing, 'The first events that are sent to one create it.');
     END IF;
     RETURN quote_ident(dataset)::regclass;
 END $$;
@@ -164,6 +167,30 @@ BEGIN
     RETURN gobble_search.under_raw(result.path, result.type);
 END $$;
 
+-- The columns that sum an event up, or NULL if there is no message among them. The last message
+-- column shows the whole of an event that has no message.
+CREATE FUNCTION gobble_search.summary_list(relation regclass) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    shown text[];
+    messages text[];
+BEGIN
+    SELECT array_agg(c.expression ORDER BY array_position('{level, service, message}', c.role),
+                                           c.ordinality),
+           array_agg(c.expression ORDER BY c.ordinality) FILTER (WHERE c.role = 'message')
+    INTO shown, messages
+    FROM gobble_search.columns(relation) WITH ORDINALITY AS c
+    WHERE c.role IS NOT NULL;
+    IF messages IS NULL THEN
+        RETURN NULL;
+    END IF;
+
+    shown[cardinality(shown)] := format(
+        'CASE WHEN %s IS NULL THEN raw::text ELSE %2$s END AS %2$s',
+        array_to_string(messages, ' IS NULL AND '), messages[cardinality(messages)]);
+    RETURN array_to_string(shown, ', ');
+END $$;
+
 -- What the terminal shows of an event: the named fields, or else those that sum it up.
 CREATE FUNCTION gobble_search.select_list(dataset text, names text[]) RETURNS text
 LANGUAGE sql STABLE SET jit = off
@@ -172,11 +199,8 @@ BEGIN ATOMIC
         (SELECT string_agg(format('%s AS %I', f.expression, given.name), ', ' ORDER BY place)
          FROM unnest(names) WITH ORDINALITY AS given (name, place),
               gobble_search.find_field(relation, given.name) AS f),
-        (SELECT 'event_time, ' || string_agg(
-                    c.expression, ', ' ORDER BY array_position('{level, service, message}', c.role))
-         FROM gobble_search.columns(relation) AS c
-         WHERE c.role IS NOT NULL
-         HAVING bool_or(c.role = 'message') AND NOT EXISTS (
+        (SELECT 'event_time, ' || gobble_search.summary_list(relation)
+         WHERE NOT EXISTS (
              SELECT FROM gobble_search.columns(relation) AS s WHERE s.name = 'parent_span_id')),
         'event_time, raw')
     FROM gobble_search.relation(dataset) AS relation;

@@ -80,7 +80,7 @@ END $$;
 CREATE FUNCTION gobble_search.time_value(value text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
-    IF value ~ '^[0-9]{1,4}(\.[0-9]+)? ?([smhdw]|(second|minute|hour|day|week)s?)$' THEN
+    IF value ~ '^[0-9]{1,4}(\.[0-9]+)? ?([smhdwy]|(second|minute|hour|day|week|year)s?)$' THEN
         RETURN format('now() - interval %L', value);
     END IF;
     IF NOT pg_input_is_valid(value, 'timestamptz') THEN

@@ -11,7 +11,8 @@ bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearch
                        " gobble_search.relation($1)::text,"
                        " concat_ws(' AND ', 'event_time >= ' || gobble_search.time_value($3),"
                        "           'event_time < ' || gobble_search.time_value($4),"
-                       "           gobble_search.condition($1, $2))",
+                       "           t.condition),"
+                       " t.seeks_words FROM gobble_search.translate($1, $2) AS t",
                        PARAMS(param_string(search->dataset), param_string(search->search),
                               param_optional_string(search->since),
                               param_optional_string(search->until),
@@ -23,6 +24,7 @@ bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearch
         .select_list = result_string(&result, 0, 0),
         .table = result_string(&result, 0, 1),
         .condition = result_string(&result, 0, 2),
+        .seeks_words = result_integer(&result, 0, 3) != 0,
     };
     return true;
 }

@@ -16,6 +16,7 @@ typedef struct {
     const char *select_list;
     const char *table;
     const char *condition;
+    bool seeks_words; /* some term names no field */
 } GbSearchSql;
 
 bool catalog_translate_search(GbCatalog *catalog, GbArena *arena, const GbSearchRequest *search,

@@ -18,7 +18,7 @@ const char *script_read(const GbInvocation *invocation, GbError *error)
     return files_read_rest(invocation->arena, stdin, "standard input", error);
 }
 
-static bool print_results(const GbInvocation *invocation, GbSession *session, bool *has_rows,
+static bool print_results(const GbInvocation *invocation, GbSession *session, uint64_t *row_count,
                           GbError *error)
 {
     GbReport *report = NULL;
@@ -34,7 +34,7 @@ static bool print_results(const GbInvocation *invocation, GbSession *session, bo
         }
         if (step.kind == GB_STEP_ROW) {
             report_row(report, step.cells);
-            *has_rows = true;
+            ++*row_count;
         } else if (report) {
             report_finish(report);
             report = NULL;
@@ -62,12 +62,12 @@ static GbSession *start(const char *login, const char *sql, GbError *error)
     return NULL;
 }
 
-bool script_run_noting_rows(const GbInvocation *invocation, const char *login, const char *sql,
-                            bool *has_rows, GbError *error)
+bool script_run_counting_rows(const GbInvocation *invocation, const char *login, const char *sql,
+                              uint64_t *row_count, GbError *error)
 {
-    *has_rows = false;
+    *row_count = 0;
     GbSession *session = start(login, sql, error);
-    bool succeeded = session && print_results(invocation, session, has_rows, error);
+    bool succeeded = session && print_results(invocation, session, row_count, error);
     session_close(session);
     return succeeded;
 }
@@ -75,8 +75,8 @@ bool script_run_noting_rows(const GbInvocation *invocation, const char *login, c
 bool script_run_as(const GbInvocation *invocation, const char *login, const char *sql,
                    GbError *error)
 {
-    bool has_rows;
-    return script_run_noting_rows(invocation, login, sql, &has_rows, error);
+    uint64_t row_count;
+    return script_run_counting_rows(invocation, login, sql, &row_count, error);
 }
 
 bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)

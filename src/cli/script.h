@@ -12,9 +12,9 @@ bool script_run(const GbInvocation *invocation, const char *sql, GbError *error)
 bool script_run_as(const GbInvocation *invocation, const char *login, const char *sql,
                    GbError *error);
 
-/* The same, telling whether there was any row. */
-bool script_run_noting_rows(const GbInvocation *invocation, const char *login, const char *sql,
-                            bool *has_rows, GbError *error);
+/* The same, counting the rows. */
+bool script_run_counting_rows(const GbInvocation *invocation, const char *login, const char *sql,
+                              uint64_t *row_count, GbError *error);
 
 /* The same for rows that go on with one report, which the first row starts if it is NULL. */
 bool script_continue(const GbInvocation *invocation, const char *login, const char *sql,

@@ -64,6 +64,23 @@ PUSHED = {
     "(peer OR reset) status:200": {1},
     "event_time<2021-01-01": FILLERS,
     "event_time<7d": FILLERS,
+    "event_time<1y": FILLERS,
+    "status > 404": {0},
+    "status >=404 status< 500": {2},
+    "level = info": {1},
+    "reset level != info": {0},
+    "host ~ 2$": {1},
+    "level:'info'": {1},
+    "level = 'info' OR level:('WARN')": {1, 2},
+    "'connection reset'": {0},
+    r"""'it's "x" \'""": {3},
+    "reset && peer": {0},
+    "reset and peer": {0},
+    "status:200||status:404": {1, 2},
+    "peer || axb&&1000": {0, 4},
+    "not found": set(),
+    "got <nil> on :8080 in ~/bin": set(),
+    'level:or "or"': set(),
 }
 NOT_PUSHED = {"tags:RED": {4}, "tags=blue": {4}, "code>5": {2}, "status:5*": {0}, "raw:ana": {5}}
 
@@ -143,6 +160,18 @@ def test_a_word_prunes_where_every_event_has_a_message(searcher, connection):
         ("run()", "a value is missing"),
         ("level:", "the search ends where a value should follow"),
         ("a OR", "OR needs a term on each side"),
+        ("a &&", "&& needs a term on each side"),
+        ("a or b", "Write OR, in capitals"),
+        ("level:(error or warn)", "Write OR, in capitals"),
+        ("a | b", "Write OR"),
+        ("a & b", "Write AND"),
+        ("not level:error", "Write NOT"),
+        ("!level:error", "Write NOT"),
+        ("> 40", '">" needs a field before it'),
+        ("staus > 40", 'Did you mean "status"?'),
+        ("level: error", "Write field:value without spaces"),
+        ("level : error", "Write field:value without spaces"),
+        ("status >", "the search ends where a value should follow"),
         ("AND a", "AND needs a term on each side"),
         ("status:high", 'status holds numbers, and "high" is not one'),
         ("level:(error OR host:a)", '"host:" names a field among the values of level'),
@@ -164,7 +193,16 @@ def test_a_wrong_search_says_what_is_wrong(connection, search, complaint):
 
 
 def test_any_text_is_refused_or_becomes_a_condition_that_runs(connection):
-    pieces = [*" \n\"'\\()-*:=<>%_;$.1aé", "--", " OR ", "NOT ", "status", "host", "tags", "raw."]
+    pieces = [
+        *" \n\"'\\()-*:=<>%_;$.1aé&|!",
+        "--",
+        " OR ",
+        "NOT ",
+        "status",
+        "host",
+        "tags",
+        "raw.",
+    ]
     draw = random.Random(1)
     ran = 0
     for _ in range(600):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from harness.instance import run_program
+from harness.tenant import create_tenant
 from harness.waiting import wait_until
 
 
@@ -39,6 +40,29 @@ def test_search_takes_times_fields_and_negated_terms(gobble):
 def test_a_search_that_finds_nothing_says_where_else_to_look(gobble):
     assert "raw:word" in gobble.run("search", "shop", "absent").stderr
     assert gobble.run("search", "shop", "day").stderr == ""
+    assert gobble.run("search", "shop", "day:(8 OR 9)").stderr == "No event matches.\n"
+    assert "in this time range" in gobble.run("search", "shop", "--since=1s").stderr
+
+
+def test_a_search_says_when_it_stops_at_a_limit_that_was_not_asked_for(gobble, dataset):
+    gobble.ingest(dataset, [{"n": n} for n in range(101)])
+    assert "newest 100 events. --limit" in gobble.run("search", dataset).stderr
+    assert gobble.run("search", dataset, "n<99").stderr == ""
+    assert gobble.run("search", dataset, "--limit=5").stderr == ""
+
+
+def test_an_event_without_a_message_is_shown_whole(gobble, dataset):
+    gobble.ingest(dataset, [{"message": "first"}, {"msg": "second"}, {"verb": "get"}])
+    heading, _, *lines = gobble.run("search", dataset).stdout.splitlines()
+
+    assert heading.split() == ["event_time", "message", "msg"]
+    assert [line.split(maxsplit=2)[2] for line in lines] == ["first", "second", '{"verb": "get"}']
+
+
+def test_a_short_option_is_not_taken_for_a_term(gobble):
+    assert "write NOT f" in gobble.run("tail", "shop", "-f", check=False).stderr
+    assert len(gobble.report("search", "shop", "-absent")) == 3
+    assert gobble.run("search", "shop", "--", "-n").stdout.count("INFO") == 3
 
 
 def test_explain_shows_the_funnel_of_a_search(gobble):
@@ -139,7 +163,15 @@ def test_tail_follows_new_columns_and_a_dataset_that_is_made_again(gobble, datas
     [
         (["serach"], "`gobble search`"),
         (["search", "shop", "--sinse=1h"], "--since"),
+        (["search", "shop", "-n", "3"], "--limit"),
+        (["tail", "shop", "-n3"], "--limit"),
+        (["search", "shop", "-since", "1h"], "--since"),
         (["search", "shpo"], '"shop"'),
+        (["export", "shpo"], '"shop"'),
+        (["search", "shop", "--tenant=mian"], '"main"'),
+        (["verify", "--tenant=mian"], '"main"'),
+        (["gc", "--tenant=mian"], '"main"'),
+        (["tenant", "suspend", "mian"], '"main"'),
         (["tail", "shop", "mesage:x"], '"message"'),
         (["search", "shop", "--fields=Level"], '"level"'),
         (["seal", "shops"], '"shop"'),
@@ -153,7 +185,14 @@ def test_a_slip_gets_a_suggestion(gobble, arguments, suggestion):
 
 def test_what_is_like_nothing_gets_none(gobble):
     assert "Did you mean" not in gobble.run("frobnicate", check=False).stderr
-    assert "There are: " in gobble.run("search", "warehouse", check=False).stderr
+
+
+def test_a_list_of_datasets_says_when_it_is_cut(gobble):
+    tenant = create_tenant(gobble, "collector")
+    tenant.query("SELECT gobble.create_dataset('d' || n) FROM generate_series(1, 8) AS n")
+    assert "There are: d1, " in tenant.run("search", "warehouse", check=False).stderr
+    tenant.query("SELECT gobble.create_dataset('d9')")
+    assert "There are 9, among them: d1, " in tenant.run("search", "warehouse", check=False).stderr
 
 
 @pytest.mark.parametrize(

@@ -36,16 +36,36 @@ bool search_read_limit(const GbInvocation *invocation, uint64_t *limit, GbError 
     return true;
 }
 
-static bool print_events(const GbInvocation *invocation, const char *login, const char *statement,
-                         GbError *error)
+static void note_no_match(const GbInvocation *invocation, const GbSearchSql *sql)
 {
-    bool has_rows;
-    if (!script_run_noting_rows(invocation, login, statement, &has_rows, error))
-        return false;
-    if (!has_rows && invocation->operands.count > 1)
-        fputs("No event matches. Words are sought in the message, if events have one. "
+    if (invocation_option(invocation, "since") || invocation_option(invocation, "until"))
+        fputs("No event matches in this time range. Without --since and --until, all time is "
+              "searched.\n",
+              stderr);
+    else
+        fputs("No event matches.\n", stderr);
+
+    if (sql->seeks_words)
+        fputs("Words are sought in the message, if events have one. "
               "raw:word looks in every field.\n",
               stderr);
+}
+
+static bool print_events(const GbInvocation *invocation, const char *login, const GbSearchSql *sql,
+                         uint64_t limit, GbError *error)
+{
+    uint64_t count;
+    const char *statement = search_statement(invocation->arena, sql, limit);
+    if (!script_run_counting_rows(invocation, login, statement, &count, error))
+        return false;
+
+    /* A note comes after the rows, also where both go to one file. */
+    if (fflush(stdout) != 0)
+        return error_from_errno(error, "cannot write to standard output");
+    if (count == 0 && limit > 0)
+        note_no_match(invocation, sql);
+    if (count == limit && !invocation_option(invocation, "limit"))
+        fprintf(stderr, "Stopped at the newest %d events. --limit N shows more.\n", DEFAULT_LIMIT);
     return true;
 }
 
@@ -65,10 +85,9 @@ static bool run(const GbInvocation *invocation, GbError *error)
     if (!translated)
         return false;
 
-    const char *statement = search_statement(invocation->arena, &sql, limit);
     if (!invocation_option(invocation, "sql"))
-        return print_events(invocation, login, statement, error);
-    puts(statement);
+        return print_events(invocation, login, &sql, limit, error);
+    puts(search_statement(invocation->arena, &sql, limit));
     return true;
 }
 
