@@ -6,9 +6,6 @@
 
 #include "event/number.h"
 
-/* Every integer up to this is a double. */
-#define MAX_EXACT_DOUBLE (INT64_C(1) << 53)
-
 static const GbDatum null_datum = {.is_null = true};
 
 GbType reading_type(GbReading reading)
@@ -64,7 +61,7 @@ static GbDatum read_double(GbArena *arena, GbValue value)
 
     if (value.type == GB_VALUE_DECIMAL) {
         /* With both sides exact, the division rounds once, as the cast does. */
-        if (value.integer >= -MAX_EXACT_DOUBLE && value.integer <= MAX_EXACT_DOUBLE)
+        if (value_integer_fits_double(value))
             return (GbDatum){.real =
                                  (double)value.integer / (double)number_power_of_ten(value.scale)};
 

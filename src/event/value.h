@@ -46,6 +46,12 @@ static inline bool value_is_number(GbValue value)
     return value.type >= GB_VALUE_INTEGER && value.type <= GB_VALUE_NUMBER;
 }
 
+/* Whether a double holds the value's integer, and all smaller ones, exactly. */
+static inline bool value_integer_fits_double(GbValue value)
+{
+    return value.integer >= -(INT64_C(1) << 53) && value.integer <= (INT64_C(1) << 53);
+}
+
 static inline GbBytes value_text(GbValue value)
 {
     return (GbBytes){value.text, value.length};

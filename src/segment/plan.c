@@ -11,9 +11,6 @@ enum {
     TIME_SAMPLE = 64,
 };
 
-/* Every integer up to this is a double. */
-#define MAX_EXACT_DOUBLE (INT64_C(1) << 53)
-
 typedef struct {
     const GbPivotField *field;
     bool is_decreed;
@@ -48,8 +45,7 @@ static void choose_kind(Candidate *candidate)
     for (size_t i = 0; i < field->count; i++) {
         GbValue value = field->values[i];
         types[value.type]++;
-        exact_integers += value.type == GB_VALUE_INTEGER && value.integer >= -MAX_EXACT_DOUBLE &&
-                          value.integer <= MAX_EXACT_DOUBLE;
+        exact_integers += value.type == GB_VALUE_INTEGER && value_integer_fits_double(value);
     }
 
     const size_t fitting[] = {

@@ -48,10 +48,12 @@ function NoEvents({ isLive }: { isLive: boolean }): ReactNode {
   if (isLive) return <Empty icon={Radio} title="Waiting for events" />;
   return (
     <Empty icon={SearchX} title="No events match">
-      <p>
-        Words are sought in the message, if events have one. <code>raw:word</code> looks in every
-        field.
-      </p>
+      {parameters.has("q") && (
+        <p>
+          Words are sought in the message, if events have one. <code>raw:word</code> looks in every
+          field.
+        </p>
+      )}
       {readRange(parameters) !== "all" && (
         <button onClick={() => changeRoute(rangeParameters("all"))}>Search all time</button>
       )}
