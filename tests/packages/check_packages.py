@@ -154,7 +154,7 @@ def test_the_extension_asks_little_of_libraries_that_a_server_has_loaded(install
     """The server's copy of a library takes the place of ours, however old it is."""
     newest = {"GLIBC": (2, 17), "GLIBCXX": (3, 4, 21), "CXXABI": (1, 3, 9), "OPENSSL": (3, 0, 0)}
     folder = installations["archive"] / "lib/gobble/lib"
-    replaced = ("libstdc++", "libgcc_s", "libcrypto", "libzstd")
+    replaced = ("libstdc++", "libgcc_s", "libssl", "libcrypto", "libzstd")
     own = [path for path in folder.glob("gobble-libs/*") if not path.name.startswith(replaced)]
 
     symbols = subprocess.check_output(["x86_64-conda-linux-gnu-nm", "-Du", folder / module, *own])
