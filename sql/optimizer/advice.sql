@@ -58,6 +58,10 @@ LANGUAGE sql STABLE AS $$
           FROM gobble.live_pattern
           WHERE dataset_id = target AND weight >= 2
           UNION ALL
+          -- The values that a pattern keeps asking for.
+          SELECT concat(key, digest), false FROM gobble.weighted_example
+          WHERE dataset_id = target AND weight >= 3.5
+          UNION ALL
           SELECT id::text, true FROM gobble.unused_action WHERE dataset_id = target
          ) AS parts (part, calls_for_advice)
     HAVING bool_or(calls_for_advice)

@@ -115,6 +115,10 @@ def test_it_follows_the_value_that_is_asked_for(instance, connection, dataset):
     run(connection, dataset, ONE_SHOP)
     await_actions(instance, dataset, [("cluster key", "applied")])
 
+    # Advice that saw only the first run must not be the last word.
+    another_shop = ONE_SHOP.replace("shop-3", "shop-4")
     with instance.connect() as other:
-        run(other, dataset, ONE_SHOP.replace("shop-3", "shop-4"))
+        run(other, dataset, another_shop, times=1)
+        assert_it_rests(instance, dataset)
+        run(other, dataset, another_shop)
     wait_until(lambda: values() == [["shop-3", "shop-4"]], "both values are set apart")

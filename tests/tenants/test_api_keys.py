@@ -2,6 +2,8 @@
 
 import os
 import signal
+from contextlib import suppress
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -70,8 +72,9 @@ def test_a_key_is_shown_once_and_kept_nowhere(tenant):
     ]
 
     tenant.query("CHECKPOINT", admin=True)
-    files = [path for path in tenant.folder.rglob("*") if path.is_file()]
-    assert not [path for path in files if key.encode() in path.read_bytes()]
+    for path in filter(Path.is_file, tenant.folder.rglob("*")):
+        with suppress(FileNotFoundError):  # the server is still at work
+            assert key.encode() not in path.read_bytes(), path
 
 
 @pytest.mark.parametrize("scope", ["ingest,read", "admin"])
