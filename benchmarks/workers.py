@@ -2,6 +2,7 @@
 
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -123,29 +124,11 @@ def measure_wrapper(engine: PolyGobble, events: Events, repeats: int) -> Figures
     return on_one_worker(queries, 20 * repeats) | by_row
 
 
-def time_lookups(engine: PolyGobble, events: Events) -> list[float]:
-    """The first round only warms the cache."""
-    lookups = [partial(engine.execute, LOOKUP, id) for id in islice(events.trace_ids(), LOOKUPS)]
-    return [milliseconds(lookup) for lookup in lookups * 2][LOOKUPS:]
-
-
-def measure_lookups(engine: PolyGobble, fleet: Fleet, events: Events) -> Figures:
-    times: dict[str, list[float]] = {"lookup_one": [], "lookup_many": []}
-    for _ in range(3):
-        fleet.close()
-        times["lookup_one"] += time_lookups(engine, events)
-        for _ in range(MANY - 1):
-            fleet.start(ONE_THREAD)
-        times["lookup_many"] += time_lookups(engine, events)
-    return {name: statistics.median(own) for name, own in times.items()}
-
-
 @contextmanager
 def cold_start(
-    events: Events, store: str | None = None, environment: Mapping[str, str] | None = None
+    folder: Path, store: str | None = None, environment: Mapping[str, str] | None = None
 ) -> Iterator[tuple[PolyGobble, Fleet]]:
     """The loaded instance, with one one-thread worker and no cache."""
-    folder = events.folder / polygobble.FOLDER
     for cache in (folder / CACHE, folder / "instance/cache"):
         shutil.rmtree(cache, ignore_errors=True)
 
@@ -158,6 +141,35 @@ def cold_start(
             yield engine, fleet
 
 
+def race_lookups(engines: Mapping[str, PolyGobble], events: Events) -> list[tuple[str, float]]:
+    """The engines take turns at each trace. The first round only warms their caches."""
+    lookups = [
+        (name, partial(engine.execute, LOOKUP, trace_id))
+        for trace_id in islice(events.trace_ids(), LOOKUPS)
+        for name, engine in engines.items()
+    ]
+    return [(name, milliseconds(lookup)) for name, lookup in lookups * 4][len(lookups) :]
+
+
+def measure_lookups(events: Events) -> Figures:
+    """On two copies of the instance, as the machine's speed drifts by more than is to be found."""
+    folder = events.folder / polygobble.FOLDER
+    times = []
+    with tempfile.TemporaryDirectory(dir=events.folder) as twin:
+        subprocess.check_call(["cp", "-aT", folder, twin])
+        with cold_start(folder) as first, cold_start(Path(twin)) as second:
+            for (alone, _), (joined, fleet) in [(first, second), (second, first)] * 2:
+                for _ in range(MANY - 1):
+                    fleet.start(ONE_THREAD)
+                times += race_lookups({"lookup_one": alone, "lookup_many": joined}, events)
+                fleet.close()
+
+    return {
+        wanted: statistics.median(taken for name, taken in times if name == wanted)
+        for wanted in ("lookup_one", "lookup_many")
+    }
+
+
 def time_throttled(events: Events, minio: Minio, store: str, workers: int) -> float:
     with ExitStack() as stack:
         endpoints = []
@@ -167,7 +179,8 @@ def time_throttled(events: Events, minio: Minio, store: str, workers: int) -> fl
             endpoints.append(f"http://127.0.0.1:{relay.port}")
 
         variables = minio.environment() | {"GOBBLE_WORKER_AWS_ENDPOINT_URL": endpoints.pop()}
-        engine, fleet = stack.enter_context(cold_start(events, store, variables))
+        folder = events.folder / polygobble.FOLDER
+        engine, fleet = stack.enter_context(cold_start(folder, store, variables))
         for endpoint in endpoints:
             fleet.start(ONE_THREAD, environment={"AWS_ENDPOINT_URL": endpoint})
         return milliseconds(partial(engine.execute, FULL_SCAN, ""))
@@ -191,7 +204,7 @@ def measure_workers(events: Events, repeats: int) -> Scaling:
     say("PolyGobble: several workers")
 
     scaling = Scaling()
-    with cold_start(events) as (engine, fleet):
+    with cold_start(events.folder / polygobble.FOLDER) as (engine, fleet):
         fleet.start(ONE_THREAD)
         check_same_answer(engine, FULL_SCAN)
         modes = {"scan_one": "never", "scan_two": "auto"}
@@ -200,7 +213,7 @@ def measure_workers(events: Events, repeats: int) -> Scaling:
         scaling.sizes = measure_sizes(engine, events, repeats)
         scaling.times |= measure_overlap(engine, events, repeats)
         scaling.times |= measure_wrapper(engine, events, repeats)
-        scaling.times |= measure_lookups(engine, fleet, events)
 
+    scaling.times |= measure_lookups(events)
     scaling.times |= measure_throttled(events)
     return scaling
