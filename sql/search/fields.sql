@@ -77,19 +77,27 @@ CREATE TYPE gobble_search.field AS (
     role text -- 'level', 'service' or 'message', by the names that loggers commonly use
 );
 
--- A field that has no column.
-CREATE FUNCTION gobble_search.under_raw(path text, type text) RETURNS gobble_search.field
+CREATE FUNCTION gobble_search.unescaped(steps text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN replace(replace(steps, '~1', '/'), '~0', '~');
+
+CREATE FUNCTION gobble_search.dotted(path text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN gobble_search.unescaped(replace(substr(path, 2), '/', '.'));
+
+-- A field that has no column. It is a set of one so that it is inlined, as there may be thousands.
+CREATE FUNCTION gobble_search.under_raw(path text, type text) RETURNS SETOF gobble_search.field
 LANGUAGE sql IMMUTABLE
 BEGIN ATOMIC
-    SELECT string_agg(key, '.' ORDER BY place),
-           'raw' || string_agg(
-               CASE WHEN place = cardinality(steps) AND type <> 'jsonb' THEN ' ->> ' ELSE ' -> ' END
-                   || quote_literal(key), '' ORDER BY place),
-           type, path, NULL::text
-    FROM string_to_array(path, '/') AS steps,
-         unnest(steps) WITH ORDINALITY AS step (escaped, place),
-         replace(replace(escaped, '~1', '/'), '~0', '~') AS key
-    WHERE place > 1;
+    SELECT gobble_search.dotted(path),
+           'raw' || array_to_string(ARRAY(
+               SELECT CASE WHEN place = cardinality(string_to_array(path, '/')) AND type <> 'jsonb'
+                           THEN ' ->> ' ELSE ' -> ' END
+                      || quote_literal(gobble_search.unescaped(escaped))
+               FROM string_to_table(path, '/') WITH ORDINALITY AS step (escaped, place)
+               WHERE place > 1
+               ORDER BY place), ''),
+           type, path, NULL::text;
 END;
 
 CREATE FUNCTION gobble_search.columns(relation regclass) RETURNS SETOF gobble_search.field
@@ -120,8 +128,9 @@ LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     CROSS JOIN (SELECT bit_or(1 << id) FILTER (WHERE 'text' <> ALL (fits)),
                        bit_or(1 << id) FILTER (WHERE 'double precision' <> ALL (fits))
                 FROM gobble.value_kind) AS unfit (for_text, for_numbers)
-    WHERE d.sees_all AND f.path NOT IN (SELECT c.path FROM gobble.dataset_column c
-                                        WHERE c.dataset_id = d.id AND c.applied_type IS NOT NULL)
+    WHERE d.sees_all
+      AND NOT EXISTS (SELECT FROM gobble.dataset_column c
+                      WHERE (c.dataset_id, c.path) = (d.id, f.path) AND c.applied_type IS NOT NULL)
     ORDER BY f.path
 $$;
 
@@ -129,7 +138,8 @@ $$;
 CREATE FUNCTION gobble_search.fields(dataset text) RETURNS SETOF gobble_search.field
 LANGUAGE sql STABLE SET jit = off
 BEGIN ATOMIC
-    SELECT * FROM gobble_search.columns(gobble_search.relation(dataset))
+    SELECT c.*
+    FROM gobble_search.relation(dataset) AS relation, gobble_search.columns(relation) AS c
     UNION ALL
     SELECT f.*
     FROM gobble_search.other_paths(gobble_search.relation(dataset)) AS other,
@@ -156,8 +166,7 @@ BEGIN
     SELECT known || array_agg(dotted), min(o.path) FILTER (WHERE dotted = wanted),
            (array_agg(o.type ORDER BY o.path) FILTER (WHERE dotted = wanted))[1]
     INTO known, result.path, result.type
-    FROM gobble_search.other_paths(relation) AS o,
-         replace(replace(replace(substr(o.path, 2), '/', '.'), '~1', '/'), '~0', '~') AS dotted;
+    FROM gobble_search.other_paths(relation) AS o, gobble_search.dotted(o.path) AS dotted;
     IF result.path IS NULL THEN
         RAISE undefined_column USING
             MESSAGE = format('there is no field %s', to_json(left(wanted, 100))),
