@@ -69,7 +69,6 @@ def run_checks(events: Events, chromium: str, repeats: int) -> Iterator[Check]:
 
 def main() -> int:
     parser = common_parser(__doc__)
-    parser.set_defaults(repeats=5)
     options = parser.parse_args()
     chromium = shutil.which("chromium") or parser.error("chromium is not installed")
     events = prepare_events(parser, options, "console")

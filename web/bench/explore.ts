@@ -66,8 +66,9 @@ async function reactions(browser: Browser): Promise<number[]> {
 
 const browser = await chromium.launch({ executablePath: CHROMIUM });
 const screens = [];
-for (const view of views) {
-  for (let run = 0; run < Number(repeats); run++) screens.push(await firstScreen(browser, view));
+// The views take turns, so that none bears the browser's start or the machine's drift alone.
+for (let run = 0; run < Number(repeats); run++) {
+  for (const view of views) screens.push(await firstScreen(browser, view));
 }
 console.log(JSON.stringify({ screens, reactions: await reactions(browser) }));
 await browser.close();
