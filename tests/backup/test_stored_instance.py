@@ -69,4 +69,5 @@ def test_from_its_dump(heir, wanted):
 
 def test_from_its_store_alone(heir, wanted):
     heir.run("recover")
+    heir.seal("logs")  # which waits for the filter groups that the keeper now builds again
     assert_opens_whole(heir, wanted["sealed"])
