@@ -39,15 +39,20 @@ const char *address_format(GbArena *arena, GbAddress address)
     return arena_printf(arena, "%s:%d", address.host, address.port);
 }
 
-static bool bind_and_listen(int listener, const struct addrinfo *place, uint16_t *port)
+static bool bind_shared(int descriptor, const struct addrinfo *place)
 {
     int on = 1;
+    return setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == 0 &&
+           bind(descriptor, place->ai_addr, place->ai_addrlen) == 0;
+}
+
+static bool bind_and_listen(int listener, const struct addrinfo *place, uint16_t *port)
+{
     SocketAddress bound = {.six = {0}};
     socklen_t size = sizeof(bound);
 
-    if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
-        bind(listener, place->ai_addr, place->ai_addrlen) != 0 ||
-        listen(listener, SOMAXCONN) != 0 || getsockname(listener, &bound.any, &size) != 0)
+    if (!bind_shared(listener, place) || listen(listener, SOMAXCONN) != 0 ||
+        getsockname(listener, &bound.any, &size) != 0)
         return false;
 
     *port = ntohs(place->ai_family == AF_INET6 ? bound.six.sin6_port : bound.four.sin_port);
@@ -81,6 +86,21 @@ int address_listen(GbAddress *address, GbError *error)
     }
     freeaddrinfo(place);
     return listener;
+}
+
+int address_reserve(GbAddress address)
+{
+    struct addrinfo *place;
+    if (resolve(address, &place) != 0)
+        return -1;
+
+    int holder = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (holder >= 0 && !bind_shared(holder, place)) {
+        close(holder);
+        holder = -1;
+    }
+    freeaddrinfo(place);
+    return holder;
 }
 
 static bool is_loopback(const SocketAddress *address)

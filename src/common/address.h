@@ -19,6 +19,12 @@ const char *address_format(GbArena *arena, GbAddress address);
 /* Returns a listening socket, or -1. Port 0 is replaced by the one that was picked. */
 int address_listen(GbAddress *address, GbError *error);
 
+/*
+ * Returns a socket that keeps the kernel from handing out the port, or -1. A server that asks for
+ * that very port still gets it.
+ */
+int address_reserve(GbAddress address);
+
 typedef enum {
     GB_LISTENS_ON_LOOPBACK,
     GB_LISTENS_ON_ONE_ADDRESS,

@@ -94,6 +94,8 @@ static bool choose_server(const GbInstance *instance, GbEndpoints *endpoints, Gb
     if (!check_pg_listen(instance, address.port, error))
         return false;
 
+    int reservation = address_reserve(address);
+    endpoints->reservation = GB_MAX(reservation, 0);
     endpoints->postgres_port = address.port;
     const char *server =
         arena_printf(arena, "host=%s port=%d dbname=%s sslmode=disable gssencmode=disable",
@@ -110,6 +112,8 @@ void endpoints_close(const GbEndpoints *endpoints)
 {
     ports_close(endpoints->http);
     ports_close(endpoints->grpc);
+    if (endpoints->reservation)
+        close(endpoints->reservation);
 }
 
 static size_t collect(const char *data, size_t size, size_t count, void *body)

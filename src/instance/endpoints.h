@@ -7,6 +7,7 @@ typedef struct {
     GbPort http; /* both held by the supervisor, so that clients wait out a restart */
     GbPort grpc;
     uint16_t postgres_port; /* of the private server */
+    int reservation;        /* holds that port while the server starts or restarts; or 0 */
 } GbEndpoints;
 
 /* Where a setting asks for any free port, the last run's is preferred. */

@@ -1,4 +1,5 @@
 unit_tests += [
+  'common/address',
   'common/arena',
   'common/clock',
   'common/cursor',
