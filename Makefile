@@ -63,9 +63,10 @@ demo: all
 sanitized: build-sanitized/build.ninja build-sanitized/$(CONSOLE)
 	@ninja -C build-sanitized
 
-# The tests mostly wait for servers, so there are more processes than cores.
+# The tests mostly wait for servers, so there are more processes than cores. They run nearly as
+# nice as can be, or one test's work would starve the keeper of another, which lowers its priority.
 test: all sanitized $(EXPORTERS)
-	@pytest -q --numprocesses=4 --dist=loadfile $(TESTS)
+	@nice -n 17 pytest -q --numprocesses=4 --dist=loadfile $(TESTS)
 
 # `make fuzz TARGETS="json logs" SECONDS=60` runs only those, for a minute each.
 fuzz: build-fuzz/build.ninja

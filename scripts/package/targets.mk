@@ -70,8 +70,8 @@ install-extension: stage
 # `make test-pg17 EXTENSION_TESTS=tests/catalog` runs a part.
 test-pg17: stage $(TOOLS_NPM)
 	@$(STAGE)/bin/gobble-install-extension .deps/pg17/bin/pg_config
-	@GOBBLE_TEST_POSTGRES="$(CURDIR)/.deps/pg17/bin" pytest -q --numprocesses=$(PROCESSES) --dist=loadfile \
-		--ignore=tests/query/test_sanitized.py $(EXTENSION_TESTS)
+	@GOBBLE_TEST_POSTGRES="$(CURDIR)/.deps/pg17/bin" nice -n 17 pytest -q --numprocesses=$(PROCESSES) \
+		--dist=loadfile --ignore=tests/query/test_sanitized.py $(EXTENSION_TESTS)
 
 # Builds a clone of HEAD, with dependencies of its own.
 package-check: deps

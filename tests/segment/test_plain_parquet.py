@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -93,8 +94,10 @@ def stored_leaves(row, columns):
 
 def assert_holds(table, events, columns):
     table.validate(full=True)
-    rows = table.to_pylist()
-    assert [row["event_time"] for row in rows] == [event_time(i) for i in range(COUNT)]
+    times = table["event_time"]
+    assert times.equals(pa.chunked_array([[event_time(i) for i in range(COUNT)]], times.type))
+
+    rows = table.drop_columns(["event_time", "ingest_time"]).to_pylist()
     assert len({row["event_id"] for row in rows}) == COUNT
 
     for row, event in zip(rows, events, strict=True):

@@ -106,9 +106,10 @@ def test_a_multipart_upload_survives_a_fault(store, proxy, minio, bucket, fault,
     assert minio.request("GET", f"/{bucket}/prefix/a") == LARGE
 
 
+# Every part is refused, as one that is still on its way may revive the upload for a while.
 @pytest.mark.parametrize(
     ("fault", "on"),
-    [(refuse(500, "InternalError"), "PUT partNumber=2"), (refuse(200, "Oops"), "POST uploadId")],
+    [(refuse(500, "InternalError"), "PUT partNumber="), (refuse(200, "Oops"), "POST uploadId")],
     ids=["part", "error inside 200"],
 )
 def test_a_failed_multipart_upload_is_aborted(store, proxy, minio, bucket, fault, on):
