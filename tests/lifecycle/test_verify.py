@@ -127,7 +127,12 @@ def test_hot_batches_are_checked_and_ids_must_be_unique(instance, dataset):
     load(instance, dataset)
     for n in (100, 101):
         instance.ingest(dataset, [{"n": n}])
-    own = "dataset_id = (SELECT id FROM gobble.dataset WHERE name = %s) AND first_event_id = %s"
+    of_dataset = "dataset_id = (SELECT id FROM gobble.dataset WHERE name = %s)"
+    own = f"{of_dataset} AND first_event_id = %s"
+
+    # Or the keeper would take the lowered id for one that it has been asked to seal.
+    forget = f"UPDATE gobble.seal SET requested_through = 0 WHERE {of_dataset}"
+    instance.query(forget, [dataset], admin=True)
     instance.query(
         f"UPDATE gobble.batch SET first_event_id = 3 WHERE {own}", [dataset, 101], admin=True
     )
